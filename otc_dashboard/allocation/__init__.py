@@ -1,0 +1,1 @@
+"""Splitting a budget. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Thermal comfort indices and their surrogates. Arrays in, arrays out."""

@@ -1,0 +1,38 @@
+"""Where the product's own files are, and writing a file whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+
+def shipped(folder: Literal["assets", "data"]) -> Path:
+    """A folder that ships with the product: beside the package, under its installed or its checkout name."""
+    root = Path(__file__).resolve().parent.parent
+    installed = root / f"otc_dashboard_{folder}"
+    return installed if installed.is_dir() else root / folder
+
+
+def home(part: str) -> Path:
+    """A private folder for what users keep: under ``OTC_HOME``, or else the user's data folder."""
+    root = Path(os.environ.get("OTC_HOME") or platformdirs.user_data_dir("otc-dashboard"))
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (root / part).mkdir(mode=0o700, exist_ok=True)
+    return root / part
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of ``path`` only once the block has ended well."""
+    scratch = path.with_name(f".part-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        yield scratch
+        with scratch.open("r+b") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The one place that joins the sciences: a study and a scenario give a plan."""

@@ -1,0 +1,1 @@
+"""Files to checked records, in the product's units."""

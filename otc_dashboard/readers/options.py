@@ -1,0 +1,34 @@
+"""What a user can say about their files. Each field is a command-line option and a control on the Data page."""
+
+from typing import Literal
+
+from otc_dashboard.settings import Settings, setting
+
+
+class ReadOptions(Settings):
+    crs: str | None = setting(None, "Coordinate system", "For files that state none, such as EPSG:3414.")
+    timezone: str | None = setting(
+        None, "Time zone", "The place's time zone, such as Asia/Singapore. Found from the location if left out."
+    )
+    stamps: str | None = setting(
+        None, "Time zone of the stamps", "The zone that a file's times are written in, such as UTC or +02:00."
+    )
+    date_order: Literal["day-first", "month-first"] | None = setting(
+        None, "Order of dates", "How to read a date such as 01/02/2024."
+    )
+    decimal: Literal["point", "comma"] | None = setting(None, "Decimal mark", "How to read a number such as 1,234.")
+    encoding: str = setting("utf-8-sig", "Text encoding", "Of tables that are not UTF-8, such as cp1252 or cp949.")
+    layer: str | None = setting(None, "Layer or sheet", "Which one to read from a file that holds several.")
+    name_column: str | None = setting(None, "Name column", "The column that names the zones.")
+    population_column: str | None = setting(None, "Population column", "The column that counts people.")
+    variable: dict[str, str] = setting(
+        {}, "Variable names", "What a file calls a variable, such as air_temperature=T2."
+    )
+    unit: dict[str, str] = setting({}, "Units", "A variable's unit, such as air_temperature=K.")
+    wind_height: float | None = setting(
+        None, "Wind height", "Height of the wind where a file states none; 10 m if left out.", unit="m", gt=0, le=200
+    )
+    time: str | None = setting(None, "Time", "Local date and time of a raster that states none.")
+    cell_size: float | None = setting(
+        None, "Cell size", "Of the grid that stations are interpolated to.", unit="m", ge=10, le=100_000
+    )

@@ -1,0 +1,1 @@
+"""Plans written as files. Nothing here recomputes."""

@@ -1,0 +1,67 @@
+"""Declaring a setting once, for the controls, the command line, saved files and reports."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
+
+from otc_dashboard.errors import InputError
+
+
+def setting(
+    default: Any,
+    label: str,
+    help: str,
+    *,
+    unit: str = "",
+    choices: Mapping[str, str] | None = None,
+    flag: str | None = None,
+    **bounds: Any,
+) -> Any:
+    """A field with its label, help, unit and bounds.
+
+    ``choices`` gives a label to each value. ``flag`` is the command-line option where it differs from the
+    field's name, and "" where there is none.
+    """
+    extra: dict[str, Any] = {"unit": unit, "choices": dict(choices or {}), "flag": flag}
+    return Field(default, title=label, description=help, json_schema_extra=extra, **bounds)
+
+
+def declared(field: FieldInfo, what: str) -> Any:
+    """A field's ``unit``, ``choices`` or ``flag``, or a bound such as ``ge``; None where it has none."""
+    if isinstance(field.json_schema_extra, dict) and what in field.json_schema_extra:
+        return field.json_schema_extra[what]
+    return next((getattr(rule, what) for rule in field.metadata if hasattr(rule, what)), None)
+
+
+class Settings(BaseModel):
+    """A frozen group of settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def checked(cls, values: Any) -> Self:
+        """Validate what a user gave, and say what is wrong in terms of the settings' labels."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise InputError(" ".join(cls._complaint(problem) for problem in error.errors()[:5])) from None
+
+    @classmethod
+    def _complaint(cls, problem: Mapping[str, Any]) -> str:
+        reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+        if not problem["loc"]:
+            return f"{reason}."
+        name, *inner = problem["loc"]
+        if problem["type"] == "extra_forbidden":
+            return f"There is no setting named {problem['loc'][-1]!r}."
+        field = cls.model_fields[name]
+        where = ", ".join([field.title or name, *(f"row {p + 1}" if isinstance(p, int) else p for p in inner)])
+        if isinstance(problem["input"], dict | list | tuple):
+            return f"{where}: {reason}."
+        return f"{where} cannot be {str(problem['input'])[:60]!r}: {reason}."
+
+    def but(self, **changes: Any) -> Self:
+        """A checked copy with some settings changed."""
+        return self.checked({**dict(self), **changes})

@@ -1,0 +1,1 @@
+"""Urban heat islands: metrics and models. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Sentences, tables, charts and maps, built once for the screen and the reports."""
