@@ -1,0 +1,66 @@
+"""Unpacking a zip archive so that nothing lands outside one folder, or fills the disk."""
+
+import lzma
+import shutil
+import stat
+import zipfile
+import zlib
+from pathlib import Path, PureWindowsPath
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import limits
+
+_CLUTTER = {"__MACOSX", ".DS_Store", "Thumbs.db"}
+_HARMLESS_BYTES = 100_000_000
+
+
+def is_zip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def members(archive: zipfile.ZipFile, path: Path, limit: int = limits.UNPACKED_BYTES) -> list[zipfile.ZipInfo]:
+    """The files worth unpacking, once the archive at ``path`` is known to be safe and within the limits."""
+    listed = archive.infolist()
+    limits.check_count(len(listed), limits.MEMBERS, "members", path.name, "Pack only the files you need.")
+    size = sum(member.file_size for member in listed)
+    limits.check_size(size, limit, f"{path.name}, unpacked,")
+    if size > max(_HARMLESS_BYTES, limits.PACKING_RATIO * path.stat().st_size):
+        raise InputError(
+            f"{path.name} unpacks to over {limits.PACKING_RATIO:,} times its size, which is the limit. "
+            "Give the files unpacked."
+        )
+    return [member for member in listed if _wanted(member, path.name)]
+
+
+def _wanted(member: zipfile.ZipInfo, source: str) -> bool:
+    name = PureWindowsPath(member.filename)  # Splits at both kinds of slash, and knows drives.
+    if name.anchor or ".." in name.parts or stat.S_ISLNK(member.external_attr >> 16):
+        raise InputError(
+            f"{source} holds {member.filename!r}, a link or a path that leads outside the archive. "
+            "Pack the files themselves."
+        )
+    if member.flag_bits & 1:
+        raise InputError(f"{source} is protected by a password. Pack it again without one.")
+    is_folder = member.filename.endswith(("/", "\\")) or not name.parts
+    return not (is_folder or _CLUTTER.intersection(name.parts) or name.name.startswith("._"))
+
+
+def unpack(path: Path, into: Path) -> list[Path]:
+    """Write the archive's files under ``into``, and list them in the order of their names."""
+    limits.check_file(path)
+    written = set()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for member in members(archive, path):
+                target = into.joinpath(*PureWindowsPath(member.filename).parts)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with archive.open(member) as packed, target.open("wb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked)  # zipfile stops at the size that was checked.
+                written.add(target)
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"{path.name} cannot be unpacked ({reason}). Download it again, or pack it as a zip."
+        ) from None
+    return sorted(written)

@@ -1,0 +1,106 @@
+"""Finding the zones' names, people and other figures among a layer's attributes."""
+
+import html
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import names, numbers
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import Floats
+
+Fields = Mapping[str, NDArray[Any]]
+
+_CELL = r"<t[hd]\b[^<>]*>((?:[^<]|<(?!/?t(?:[hdr]|able)\b))*+)</t[hd]>"
+_ROW = re.compile(rf"{_CELL}\s*{_CELL}", re.IGNORECASE)
+_NOT_A_NAME = re.compile(
+    r"(kml|id)_\d+$|.*<(table|br|div|p)\b|https?:|\d{4}[-/]\d\d[-/]\d\d|\{?[0-9a-f-]{16,}\}?$", re.I
+)
+_NAME_HEADER = re.compile(r"name|naam|nombre|label|(^| )(n|nm|nom|nome|bez|gen|title)( |$)|이름|명$|名")
+
+
+def with_html_tables(fields: Fields) -> Fields:
+    """The fields, and those that an export has put in an HTML table inside a description."""
+    result = dict(fields)
+    for values in fields.values():
+        if values.dtype != object or not any("<td" in str(value).lower() for value in values[:20]):
+            continue
+        rows = [{_plain(key): _plain(cell) for key, cell in _ROW.findall(str(value))} for value in values]
+        for key in dict.fromkeys(key for row in rows for key in row):
+            if key not in fields or not _share_of_names(_texts(fields[key])):
+                result[key] = np.array([row.get(key) for row in rows], object)
+    return result
+
+
+def _plain(markup: str) -> str:
+    text = html.unescape(re.sub(r"<[^<>]*>", "", markup)).strip()
+    return "" if text == "<Null>" else text
+
+
+def _texts(values: NDArray[Any]) -> list[str]:
+    return [
+        "" if v is None or v != v else str(v).removesuffix(".0") if isinstance(v, float) else str(v).strip()
+        for v in values.tolist()
+    ]
+
+
+def _share_of_names(texts: list[str]) -> float:
+    return len({text for text in texts if text and not _NOT_A_NAME.match(text)}) / len(texts)
+
+
+def _name_score(header: str, values: NDArray[Any]) -> float:
+    """Names tell zones apart, are words more than codes, and often say so in their header."""
+    texts = _texts(values[:: max(1, len(values) // 500)])
+    distinct, called_name = _share_of_names(texts), bool(_NAME_HEADER.search(names.words(header)))
+    numeric = all(numbers.is_number(text) or numbers.is_missing(text) for text in texts)
+    if not distinct or (numeric and not called_name and not re.search("zone|ward|district|tract", header, re.I)):
+        return distinct * names.is_identifier(header)
+    wordy = np.mean([not re.search(r"\d", text) and (len(text) > 2 or not text.isascii()) for text in texts])
+    return 4 * distinct + wordy + called_name + 3 * (names.fold(header) == "name") - names.is_identifier(header) / 2
+
+
+def zone_names(fields: Fields, count: int, chosen: str | None, source: str) -> tuple[list[str], str | None]:
+    """A name for each feature, and the column that they are from."""
+    if chosen:
+        column = names.require(fields, chosen, source=source, option="name_column")
+    else:
+        scores = {header: _name_score(header, values) for header, values in fields.items()}
+        if not any(scores.values()):
+            return [f"Zone {number + 1}" for number in range(count)], None
+        column = max(scores, key=lambda header: scores[header])
+    return [text or f"Zone {number + 1}" for number, text in enumerate(_texts(fields[column]))], column
+
+
+def figures(fields: Fields, options: ReadOptions, source: str) -> tuple[str | None, dict[str, Floats]]:
+    """The column that counts people, and every column of numbers, that one included."""
+    people = names.population_column(list(fields), options.population_column, source)
+
+    def settle(cell: str) -> str:
+        if options.decimal or "," in cell or header != people:
+            return options.decimal or "point"
+        raise InputError(f"{source}: {cell!r} people can be read two ways. Give --decimal point or comma.", "decimal")
+
+    columns = {}
+    for header, values in fields.items():
+        if header != people and not names.is_measure(header):
+            continue
+        present = [value for value in values.tolist() if value is not None]
+        if values.dtype.kind in "iuf" or all(type(value) in (int, float) for value in present):
+            parsed = values.astype(float)
+        elif header == people or all(numbers.is_number(t) or numbers.is_missing(t) for t in _texts(values[:50])):
+            parsed, bad = numbers.parse(_texts(values), settle)
+            if bad.any() and header == people:
+                raise InputError(
+                    f"{source}: {header} of feature {bad.argmax() + 1} is {values[bad.argmax()]!r}, not a number. "
+                    "Correct it, or choose another column with --population-column.",
+                    "population_column",
+                )
+        else:
+            continue
+        if np.isfinite(parsed).any():
+            columns[header] = np.where(np.isfinite(parsed), parsed, np.nan)
+    return people if people in columns else None, columns

@@ -1,0 +1,82 @@
+"""Comparing the names of zones, stations and columns as people write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from otc_dashboard.errors import InputError
+
+_TOTAL = re.compile(
+    r"(grand|sub)?(total|totals|totaal|totale|gesamt|insgesamt|summe|sum|all|overall|합계|소계|총계|계|合计|合計)"
+    r"(zones|areas|districts|population|general)?"
+)
+_PEOPLE = (
+    "population|pop|people|residents?|inhabitants|persons|einwohner(zahl)?|ewz|bevolkerung|(aantal)?inwoners|bevolking"
+    "|habitant(e?s)|poblacion|populacao|popolazione|abitanti|총?인구수?|人口"
+)
+_POPULATION = re.compile(
+    rf"(total|tot|resident|usual|estimated|est|\d{{4}})*({_PEOPLE})(total|tot|count|est|\d{{2,4}})*"
+)
+_IDENTIFIER = re.compile(r"(^| )([fog]?id|objectid|geoid\d*|uid|code|cd|c|no|nr|num|number|key|index|fips|zip)( \d+)?$")
+_NOT_A_MEASURE = re.compile(r"shape|^st (area|length)|perimeter|^[xy]( |$)|^(lat|lon|lng|latitude|longitude)$| upd ")
+
+
+def words(text: str) -> str:
+    """Lower-case words without accents or punctuation: "Wind_Speed (m/s)" gives "wind speed m s"."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return " ".join(re.sub(r"[\W_]", " ", unicodedata.normalize("NFC", plain).casefold()).split())
+
+
+def fold(text: str) -> str:
+    """What is left of a name when letter case, accents, spaces and punctuation do not count."""
+    return words(text).replace(" ", "") or text.strip()
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    """The first few names, for a message."""
+    every = [str(name)[:60] for name in names]
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def find(headers: Iterable[str], *aliases: str) -> str | None:
+    """The header that is the earliest of ``aliases``, with or without a remark in brackets."""
+    headers = list(headers)
+    known = {fold(re.sub(r"[(\[].*", "", header)): header for header in reversed(headers)}
+    known |= {fold(header): header for header in reversed(headers)}
+    exact = set(headers)
+    return next((alias if alias in exact else known[fold(alias)] for alias in aliases if fold(alias) in known), None)
+
+
+def require(headers: Iterable[str], *aliases: str, source: str, option: str | None = None) -> str:
+    headers = list(headers)
+    found = find(headers, *aliases)
+    if found is None:
+        raise InputError(f"{source} has no column named {aliases[0]!r}. It has {listed(headers, 25)}.", option)
+    return found
+
+
+def is_total(name: str) -> bool:
+    return bool(_TOTAL.fullmatch(fold(name)))
+
+
+def is_identifier(header: str) -> bool:
+    return bool(_IDENTIFIER.search(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))))
+
+
+def is_measure(header: str) -> bool:
+    """Whether numbers under this header say something about a zone, unlike its code, outline or position."""
+    return not (is_identifier(header) or _NOT_A_MEASURE.search(words(header)))
+
+
+def population_column(headers: Sequence[str], chosen: str | None, source: str) -> str | None:
+    """The column that counts people. Several, such as one a census, are asked about."""
+    if chosen:
+        return require(headers, chosen, source=source, option="population_column")
+    found = [header for header in headers if _POPULATION.fullmatch(fold(re.sub(r"\((persons|명)\)", "", header)))]
+    plain = [header for header in found if fold(header) in ("population", "totalpopulation")]
+    if len(plain or found) > 1:
+        raise InputError(
+            f"{source} has several columns of people: {listed(found)}. Choose one with --population-column.",
+            "population_column",
+        )
+    return next(iter(plain or found), None)

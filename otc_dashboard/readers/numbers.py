@@ -1,0 +1,64 @@
+"""Numbers as people write them: with thousands marks, decimal commas and signs for "no value"."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from otc_dashboard.records import Bools, Floats
+
+MISSING = frozenset(
+    ["", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "/", "?", "*", "na", "n/a", "n.a.", "#n/a", "nan"]
+    + ["null", "none", "nil", "missing"]
+)
+_EXPONENT = r"([eE][+-]?\d+)?"
+_FORMS = {
+    "point": re.compile(rf"[+-]?((\d+|[1-9]\d{{0,2}}(,\d{{2,3}})*,\d{{3}})(\.\d*)?|\.\d+){_EXPONENT}"),
+    "comma": re.compile(rf"[+-]?((\d+|[1-9]\d{{0,2}}(\.\d{{3}})+)(,\d*)?|,\d+){_EXPONENT}"),
+}
+_DECORATION = re.compile(r"^'|[$€£¥₩₹]|\s*%$|(?<=\d)[ '’](?=\d{3}(\D|$))")
+EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+"""A number such as 1,234, whose mark may be decimal or for thousands."""
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def _bare(cell: str) -> str:
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", cell).replace("−", "-")).strip()
+
+
+def _marks(bare: str) -> list[str]:
+    return [mark for mark, form in _FORMS.items() if form.fullmatch(bare)]
+
+
+def is_number(cell: str) -> bool:
+    return bool(_marks(_bare(cell)))
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark, "point" or "comma", that the cells show beyond doubt."""
+    shown = {marks[0] for cell in cells if len(marks := _marks(_bare(cell))) == 1}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def parse(cells: Sequence[str], settle: Callable[[str], str]) -> tuple[Floats, Bools]:
+    """The cells' values, NaN where there is none, and which cells are neither numbers nor missing.
+
+    ``settle`` gives the decimal mark for a cell such as 1,234 when the other cells do not show it.
+    """
+    values, bad = np.full(len(cells), np.nan), np.zeros(len(cells), bool)
+    mark = None
+    for index, cell in enumerate(cells):
+        bare = cell if _FORMS["point"].fullmatch(cell) else _bare(cell)
+        if EITHER_WAY.fullmatch(bare):
+            mark = own = mark or decimal_mark(cells[:2000]) or settle(cell)
+        elif not (own := next((name for name, form in _FORMS.items() if form.fullmatch(bare)), "")):
+            bad[index] = not is_missing(cell)
+            continue
+        values[index] = float(bare.replace(",", "") if own == "point" else bare.replace(".", "").replace(",", "."))
+    bad |= np.isinf(values)
+    values[bad] = np.nan
+    return values, bad

@@ -1,0 +1,203 @@
+"""Reading a vector file without letting it lead GDAL to another path or to the network.
+
+GDAL picks its driver by content, and some drivers follow what a file points to. So the format is settled here,
+from a list of self-contained ones, and GDAL sees only a checked copy, alone in a folder under a fixed name.
+"""
+
+import json
+import os
+import re
+import shutil
+import sqlite3
+import tempfile
+import warnings
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from xml.parsers import expat
+
+import numpy as np
+import pyogrio
+import pyogrio.raw
+import shapely
+from numpy.typing import NDArray
+from pyogrio.errors import DataLayerError, DataSourceError
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import archives, limits
+from otc_dashboard.readers.names import find, listed
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import Shapes
+
+SUFFIXES = (".shp", ".gpkg", ".geojson", ".kml", ".fgb", ".gml", ".topojson", ".geojsonl", ".sqlite", ".json")
+_FORMATS = "GeoJSON, TopoJSON, GeoPackage, shapefile, KML, KMZ, GML, FlatGeobuf or a zipped file geodatabase"
+_OTHER_DRIVERS = re.compile(rb"<OGR(VRT|WFS)|<VRTDataset|_Capabilities|gdal_streamed_alg", re.IGNORECASE)
+_OUTSIDE_TABLE = re.compile(r"\bvirtual(?!spatialindex|elementary|knn)\w+|\bwith\b.*\bunion\b", re.I | re.DOTALL)
+_KML_DISPLAY = {"timestamp", "begin", "end", "altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon"}
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """A layer as stored. A feature without a geometry has None."""
+
+    shapes: Shapes
+    fields: dict[str, NDArray[Any]]
+    crs: str | None
+    notes: tuple[str, ...] = ()
+
+
+def read_features(path: Path, options: ReadOptions) -> Features:
+    limits.check_file(path)
+    pyogrio.set_gdal_config_options({"GML_DOWNLOAD_SCHEMA": False, "GML_REGISTRY": os.devnull})
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # GDAL's remarks on open rings and measures; shapes are checked afterwards.
+        folder, wanted = Path(scratch), options.layer
+        try:
+            member = path
+            if archives.is_zip(path):
+                member = _member(archives.unpack(path, folder / "unpacked"), wanted, path.name)
+            return _read(_checked_copy(member, folder, path.name), options, path.name)
+        except UnicodeDecodeError:
+            raise InputError(
+                f"The text in {path.name} is not {options.encoding}. Give its encoding, such as --encoding cp1252.",
+                "encoding",
+            ) from None
+        except (DataSourceError, DataLayerError, sqlite3.Error, expat.ExpatError, json.JSONDecodeError) as error:
+            reason = str(error).replace(scratch + os.sep, "").split(";")[0][:200]
+            raise InputError(f"{path.name} is damaged or incomplete ({reason}). Export it again.") from None
+
+
+def _member(files: list[Path], wanted: str | None, source: str) -> Path:
+    found = sorted({file.parent for file in files if file.suffix == ".gdbtable"})
+    for suffix in SUFFIXES:
+        found = found or [file for file in files if file.suffix.lower() == suffix]
+    if not found:
+        raise InputError(f"{source} holds no {_FORMATS}. It holds {listed(f.name for f in files) or 'nothing'}.")
+    stems = [file.stem for file in found]
+    if len(found) > 1 and len(set(stems)) < len(stems):
+        stems = [f"{file.parent.name}/{file.stem}" for file in found]
+    return found[stems.index(_choose(stems, wanted, source))]
+
+
+def _choose(layers: list[str], wanted: str | None, source: str) -> str:
+    chosen = layers[0] if len(layers) == 1 else find(layers, wanted or "")
+    if chosen is None:
+        lacking = f" and none is named {wanted!r}" if wanted else ""
+        raise InputError(f"{source} has the layers {listed(layers, 25)}{lacking}. Choose one with --layer.", "layer")
+    return chosen
+
+
+def _checked_copy(path: Path, folder: Path, source: str) -> str:
+    """What GDAL may open in place of ``path``."""
+    if path.is_dir():
+        return str(path.rename(folder / "layer.gdb"))
+    with path.open("rb") as file:
+        head = file.read(4096)
+    if head.startswith(b"\x00\x00\x27\x0a"):
+        return _shapefile(path, folder, source)
+    if head.startswith(b"SQLite format 3\x00"):
+        return _database(shutil.copyfile(path, folder / ("layer.gpkg" if head[68:70] == b"GP" else "layer.db")), source)
+    if re.match(b"fgb.fgb\x00", head) or head.startswith(b"fgb\x03fgb\x01"):
+        return str(shutil.copyfile(path, folder / "layer.fgb"))
+    start = head.lstrip(b"\xef\xbb\xbf\x1e \t\r\n")[:1]
+    if start not in (b"{", b"<"):
+        raise InputError(f"{source} is not a file of shapes. Give {_FORMATS}.")
+    limits.check_size(path.stat().st_size, limits.TABLE_BYTES, source)
+    return (_json if start == b"{" else _xml)(path.read_bytes(), folder, source)
+
+
+def _points_elsewhere(source: str, how: str) -> InputError:
+    return InputError(f"{source} {how}, and links are never followed. Export the shapes themselves to a GeoPackage.")
+
+
+def _shapefile(path: Path, folder: Path, source: str) -> str:
+    parts = {file.suffix.lower(): file for file in path.parent.iterdir() if file.stem.lower() == path.stem.lower()}
+    if absent := [suffix for suffix in (".shx", ".dbf") if suffix not in parts]:
+        raise InputError(f"{source} lacks its {' and '.join(absent)}. Zip all the parts of the shapefile together.")
+    for suffix in parts.keys() & {".shx", ".dbf", ".prj", ".cpg"}:
+        shutil.copyfile(parts[suffix], folder / f"layer{suffix}")
+    return str(shutil.copyfile(path, folder / "layer.shp"))
+
+
+def _database(copy: Path, source: str) -> str:
+    with closing(sqlite3.connect(copy)) as database:
+        query = "SELECT sql FROM sqlite_master WHERE NOT rootpage > 0 OR sql LIKE 'create virtual%'"
+        if any(_OUTSIDE_TABLE.search(str(sql)) for (sql,) in database.execute(query)):
+            raise _points_elsewhere(source, "has a virtual table that draws on something else")
+    return str(copy)
+
+
+def _json(content: bytes, folder: Path, source: str) -> str:
+    def check(pairs: list[tuple[str, Any]]) -> None:
+        kinds = [str(value).lower() for key, value in pairs if key.lower().startswith("type")]
+        keys = [key.lower() for key, _ in pairs]
+        if any(kind.startswith(("link", "url")) for kind in kinds) and any(k.startswith("properties") for k in keys):
+            raise _points_elsewhere(source, "gives its coordinate system as a link")
+
+    lines = re.match(rb"\x1e|[^\n]*\}\s*\n\{", content)
+    if re.search(rb'"(?:[lL][iI][nN][kK]|[uU][rR][lL])|\\u00[4-7]', content) or re.search(rb"'(?i:link|url)", content):
+        for document in content.replace(b"\x1e", b"").splitlines() if lines else [content]:
+            json.loads(document or b"{}", object_pairs_hook=check)
+    driver = "GeoJSONSeq" if lines else "GeoJSON"
+    if re.search(rb'"type"\s*:\s*"Topology"', content):
+        driver = "TopoJSON"
+    elif b'"esriGeometry' in content:
+        driver = "ESRIJSON"
+    (folder / "layer.json").write_bytes(content)
+    return f"{driver}:{folder / 'layer.json'}"
+
+
+def _xml(content: bytes, folder: Path, source: str) -> str:
+    def refuse_entities(*_: object) -> None:
+        raise _points_elsewhere(source, "declares a document type")
+
+    content = content.lstrip()
+    parser, tags = expat.ParserCreate(), dict[str, None]()
+    parser.StartDoctypeDeclHandler = refuse_entities
+    parser.StartElementHandler = lambda tag, _: tags.setdefault(tag.rpartition(":")[2])
+    parser.Parse(content, True)
+    is_kml = next(iter(tags)) == "kml"
+    if _OTHER_DRIVERS.search(content) or ("NetworkLink" in tags and "Polygon" not in tags):
+        raise _points_elsewhere(source, "only points to data that is kept elsewhere")
+    if not is_kml and b"opengis.net/gml" not in content[:4096]:
+        raise InputError(f"{source} is XML, but not a file of shapes. Give {_FORMATS}.")
+    copy = folder / ("layer.kml" if is_kml else "layer.gml")
+    copy.write_bytes(re.sub(rb"(?i)schemaLocation", b"unused", content))
+    return str(copy)
+
+
+def _read(dataset: str, options: ReadOptions, source: str) -> Features:
+    layers = [name for name, kind in pyogrio.list_layers(dataset) if kind and not re.search("Point|Line", kind)]
+    if not layers:
+        raise InputError(f"{source} has no polygons. Zones must be areas, not points or lines.")
+    if not dataset.endswith(".kml"):
+        return _layer(dataset, _choose(layers, options.layer, source), options, source)
+    chosen = find(layers, options.layer or "")
+    folders = [_layer(dataset, name, options, source) for name in ([chosen] if chosen else layers)]
+    fields = {
+        key: np.concatenate([part.fields.get(key, np.full(len(part.shapes), None)).astype(object) for part in folders])
+        for key in dict.fromkeys(key for part in folders for key in part.fields if key not in _KML_DISPLAY)
+    }
+    notes = (f"The {len(folders)} folders of {source} were read together; --layer picks one.",) * (len(folders) > 1)
+    return Features(np.concatenate([part.shapes for part in folders]), fields, "EPSG:4326", notes)
+
+
+def _layer(dataset: str, layer: str, options: ReadOptions, source: str) -> Features:
+    request: dict[str, Any] = {"layer": layer}
+    if dataset.endswith(".shp") and not Path(dataset).with_suffix(".cpg").exists():
+        states_encoding = Path(dataset).with_suffix(".dbf").read_bytes()[29:30] not in (b"\x00", b"")
+        if "encoding" in options.model_fields_set and options.encoding != "utf-8-sig":
+            request["encoding"] = options.encoding
+        elif not states_encoding:
+            request["encoding"] = "utf-8"
+    remedy = "Cut it down to your city."
+    if not dataset.endswith((".json", ".kml", ".gml")):  # Formats that state their count.
+        count = pyogrio.read_info(dataset, **request)["features"]
+        limits.check_count(count, limits.POLYGONS, "features", source, remedy)
+    meta, _, wkb, columns = pyogrio.raw.read(dataset, force_2d=True, datetime_as_string=True, **request)
+    limits.check_count(len(wkb), limits.POLYGONS, "features", source, remedy)
+    shapes = shapely.from_wkb(wkb, on_invalid="fix")
+    vertices = int(shapely.get_num_coordinates(shapes).sum())
+    limits.check_count(vertices, limits.VERTICES, "vertices", source, "Simplify the outlines.")
+    return Features(shapes, dict(zip(meta["fields"], columns, strict=True)), meta["crs"])

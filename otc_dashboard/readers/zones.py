@@ -1,0 +1,133 @@
+"""Zones, and polygons of people, from a vector file; or hexagons where there is no such file."""
+
+from itertools import compress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyproj
+import shapely
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import attributes, limits
+from otc_dashboard.readers.names import listed
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.vector_files import read_features
+from otc_dashboard.records import Bools, Climate, Layer, Shapes
+
+_POLYGONAL = shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON
+
+
+def read_layer(path: Path, options: ReadOptions, most: int = limits.POLYGONS) -> Layer:
+    """The file's polygons in its own coordinate system. Give ``most=limits.ZONES`` for zones to plan over."""
+    source, features = path.name, read_features(path, options)
+    count = len(features.shapes)
+    limits.check_count(count, most, "polygons", source, "Merge them, or cut the file down to your city.")
+    if not shapely.get_num_coordinates(features.shapes).any():
+        raise InputError(f"{source} has no shapes. Export it again with its geometry.")
+    crs = _crs(features.crs, features.shapes, options, source)
+    shapes, repaired = _repaired(_unwrapped(features.shapes) if pyproj.CRS(crs).is_geographic else features.shapes)
+    kept = shapely.area(shapes) > 0
+    if not kept.any():
+        raise InputError(f"{source} has no polygons. Zones must be areas, not points or lines.")
+
+    fields = attributes.with_html_tables(features.fields)
+    names, name_column = attributes.zone_names(fields, count, options.name_column, source)
+    people, columns = attributes.figures({k: v for k, v in fields.items() if k != name_column}, options, source)
+    population = columns.pop(people) if people else None
+    remarks = {
+        "Invalid outlines were repaired": repaired & kept,
+        "Features without an area were left out": ~kept,
+        "Zones without a count of people are taken as empty": kept
+        & ~(population >= 0 if population is not None else kept),
+    }
+    notes = [f"{text} in {source}: {listed(compress(names, which))}." for text, which in remarks.items() if which.any()]
+    if name_column is None:
+        notes.append(f"{source} has no column of names, so its zones are numbered.")
+    elif name_column.lower() != "name" and not options.name_column:
+        notes.append(f"The names in {source} are from its column {name_column}.")
+    return Layer(
+        names=tuple(compress(names, kept)),
+        shapes=shapes[kept],
+        crs=crs,
+        source=source,
+        population=None if population is None else np.fmax(population[kept], 0),
+        columns={header: values[kept] for header, values in columns.items()},
+        notes=(*features.notes, *notes),
+    )
+
+
+def _crs(stated: str | None, shapes: Shapes, options: ReadOptions, source: str) -> str:
+    """The file's coordinate system, or else the user's. GeoJSON claims degrees even when it holds metres."""
+    west, south, east, north = shapely.total_bounds(shapes)
+    could_be_degrees = max(-west, east) <= 360 and max(-south, north) <= 90
+    for text in filter(None, (stated, options.crs)):
+        try:
+            crs = pyproj.CRS(text)
+        except pyproj.exceptions.CRSError:
+            raise InputError(f"{text[:60]!r} is not a coordinate system. Give one such as EPSG:3414.", "crs") from None
+        if crs.is_projected or (crs.is_geographic and could_be_degrees and "Undefined" not in crs.name):
+            return crs.to_2d().to_string() if len(crs.axis_info) > 2 else text
+    problem = "cannot be in longitude and latitude" if stated or options.crs else "states no coordinate system"
+    example = "EPSG:4326 for longitude and latitude" if could_be_degrees else "EPSG:3414"
+    raise InputError(
+        f"{source} {problem}: x runs from {west:,.6g} to {east:,.6g} and y from {south:,.6g} to {north:,.6g}. "
+        f"Give its coordinate system with --crs, such as {example}.",
+        "crs",
+    )
+
+
+def _unwrapped(shapes: Shapes) -> Shapes:
+    """Shapes whose longitudes jump, at 180 or at 360, made continuous rather than stretched round the world."""
+    shapes, bounds = shapes.copy(), shapely.bounds(shapes)
+    for index in np.flatnonzero(bounds[:, 2] - bounds[:, 0] > 180):
+        points = shapely.get_coordinates(shapes[index])
+        points[:, 0] += 360 * (points[:, 0] < (bounds[index, 0] + bounds[index, 2]) / 2)
+        if 0 < np.ptp(points[:, 0]) < 90:
+            points[:, 0] -= 360 * (points[:, 0].max() > 360)
+            shapes[index] = shapely.set_coordinates(shapes[index], points)
+    return shapes
+
+
+def _repaired(shapes: Shapes) -> tuple[Shapes, Bools]:
+    """Each shape's valid polygonal part, and which had been invalid."""
+    shapes = shapes.copy()
+    points, owners = shapely.get_coordinates(shapes, return_index=True)
+    shapes[owners[~np.isfinite(points).all(axis=1)]] = None
+    invalid = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
+    shapes[invalid] = shapely.make_valid(shapes[invalid], method="structure", keep_collapsed=False)
+    for index in np.flatnonzero(~np.isin(shapely.get_type_id(shapes), _POLYGONAL)):
+        parts = shapely.get_parts(shapely.get_parts(shapes[index]))
+        shapes[index] = shapely.union_all(parts[shapely.area(parts) > 0])
+    return shapes, invalid
+
+
+def hexagons(climate: Climate, about: int = 60) -> Layer:
+    """About so many equal hexagons, cut to the cells that have data and numbered from the north-west."""
+    area = _area_with_data(climate)
+    west, south, east, north = area.bounds
+    stretch = 1 / np.cos(np.radians((south + north) / 2)) if pyproj.CRS(climate.grid.crs).is_geographic else 1.0
+    radius = np.sqrt(area.area / stretch / about / (1.5 * np.sqrt(3)))
+    across, down = np.sqrt(3) * radius * stretch, 1.5 * radius
+    row, column = np.indices((int((north - south) / down) + 2, int((east - west) / across) + 2)).reshape(2, -1, 1)
+    # Corners lie on a lattice of whole numbers, so that neighbours share them exactly.
+    x = west + (2 * column + row % 2 + np.array([0, -1, -1, 0, 1, 1])) * across / 2
+    y = north - (3 * row + np.array([-2, -1, 1, 2, 1, -1])) * radius / 2
+    shapes, _ = _repaired(shapely.intersection(shapely.polygons(np.stack([x, y], axis=-1)), area))
+    shapes = shapes[shapely.area(shapes) > 1e-9 * area.area]
+    names = tuple(f"Hexagon {number + 1}" for number in range(len(shapes)))
+    note = "No zones were given, so the plan is over hexagons that cover the climate data."
+    return Layer(names, shapes, climate.grid.crs, "Hexagons", notes=(note,))
+
+
+def _area_with_data(climate: Climate) -> Any:
+    grid, read, whole = climate.grid, next(iter(climate.fields.values())), slice(None)
+    present = np.zeros(grid.shape, bool)
+    for step in np.unique(np.linspace(0, len(climate.times) - 1, 12).astype(int)):
+        present |= np.isfinite(read(slice(step, step + 1), whole, whole)[0])
+    if not present.any():
+        raise InputError(f"{climate.source} has no values to lay hexagons over. Give a file of zones with --zones.")
+    changes = np.diff(present.astype(np.int8), prepend=0, append=0)
+    (rows, starts), (_, ends) = np.nonzero(changes == 1), np.nonzero(changes == -1)
+    runs = shapely.box(grid.x_edges[starts], grid.y_edges[rows], grid.x_edges[ends], grid.y_edges[rows + 1])
+    return shapely.simplify(shapely.union_all(runs), 0)
