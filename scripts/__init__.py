@@ -1,0 +1,1 @@
+"""Rebuilds the files in ``data/``. Start with ``python -m scripts.build_demo``."""
