@@ -1,0 +1,62 @@
+"""Each zone's mean and variance from a table, in place of a grid."""
+
+from pathlib import Path
+
+import numpy as np
+
+from otc_dashboard.errors import InputError, InputErrors
+from otc_dashboard.readers import limits, names
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.tables import Table, read_table
+from otc_dashboard.records import Floats, ZoneStats
+
+_RULES = {
+    "mean": (("mean", "average"), -100, 150, "It must be a temperature in °C."),
+    "variance": (("variance", "var"), 0, 10_000, "It must be a number from 0 to 10,000, in °C²."),
+    "area_km2": (("area_km2", "area_sq_km", "km2", "area"), 1e-12, 1e8, "It must be an area above 0, in km²."),
+    "population": ((), 0, 1e10, "It must be a number of people, 0 or more."),
+}
+
+
+def read_stats(path: Path, options: ReadOptions) -> ZoneStats:
+    """A table of ``name, mean, variance, area_km2`` and, if there is one, ``population``."""
+    table = read_table(path, options)
+    name = table.name_column()
+    table = table.named_rows(name)
+    limits.check_count(len(table), limits.ZONES, "zones", table.source, "Merge some.")
+    people = names.population_column(table.headers, options.population_column, table.source)
+    used, values, problems = {name}, {}, []
+    for key, (aliases, low, high, rule) in _RULES.items():
+        if key == "population" and not people:
+            continue
+        try:
+            header = table.require(*aliases or [str(people)])
+            values[key] = table.numbers(header, counts=header == people)
+            table.refuse(header, ~((values[key] >= low) & (values[key] <= high)), rule)
+            used.add(header)
+        except InputError as problem:
+            problems.append(problem)
+    if problems:
+        raise InputErrors(problems)
+    area = table.require(*_RULES["area_km2"][0])
+    if name in (area, table.find("mean"), table.find("variance"), people):
+        table.require("name", option="name_column")
+    if not names.fold(area).endswith(("km2", "sqkm")) and names.fold(area) != "area":
+        raise InputError(f"{table.source} has the column {area!r}. Give areas in km², in a column named area_km2.")
+    return ZoneStats(
+        names=tuple(table.text(name)),
+        mean=values["mean"],
+        variance=values["variance"],
+        area_km2=values["area_km2"],
+        population=values.get("population"),
+        source=table.source,
+        columns=other_figures(table, used),
+        notes=table.notes,
+    )
+
+
+def other_figures(table: Table, used: set[str]) -> dict[str, Floats]:
+    """The numeric columns, other than codes, that a plan may be weighted by."""
+    headers = [h for h in table.headers if h not in used and names.is_measure(h) and table.is_numeric(h)]
+    columns = {h: table.numbers(h, counts=not table.mostly(h, lambda cell: "." in cell), strict=False) for h in headers}
+    return {header: values for header, values in columns.items() if np.isfinite(values).any()}

@@ -1,0 +1,176 @@
+"""The cells of a text table or workbook, and where its header is."""
+
+import csv
+import gzip
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+import numpy as np
+import pandas as pd
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import archives, dates, limits, names, numbers
+from otc_dashboard.readers.options import ReadOptions
+
+_SAMPLE_ROWS = 300
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+_WHITESPACE = " "
+
+
+def read_cells(path: Path, options: ReadOptions) -> tuple[pd.DataFrame, str, tuple[str, ...]]:
+    """Text cells from the header on, indexed by line number; the delimiter ("" in a workbook); and notes."""
+    limits.check_file(path, limits.TABLE_BYTES)
+    try:
+        if archives.is_zip(path):
+            with zipfile.ZipFile(path) as archive:
+                files = [member.filename for member in archives.members(archive, path, limits.TABLE_BYTES)]
+                if "xl/workbook.xml" in files:
+                    return _workbook(path, options)
+                tables = [file for file in files if file.lower().endswith(_TEXT_SUFFIXES)]
+                if len(tables) != 1:
+                    raise InputError(f"{path.name} holds {names.listed(files)}. Give one table, as CSV or .xlsx.")
+                content = archive.read(tables[0])
+        elif (content := path.read_bytes()).startswith(b"\x1f\x8b"):
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.TABLE_BYTES + 1)
+            limits.check_size(len(content), limits.TABLE_BYTES, f"{path.name}, unpacked,")
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError, KeyError, ParseError) as error:
+        raise InputError(f"{path.name} is damaged or incomplete ({error}). Save or download it again.") from None
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path.name} is an old or protected Excel workbook. Save it as .xlsx or CSV.")
+    return *_delimited(_decoded(content, options, path.name), path.name), ()
+
+
+def _decoded(content: bytes, options: ReadOptions, source: str) -> str:
+    remedy = "If it is a table, save it as CSV UTF-8, or give its encoding with --encoding: cp1252, cp949, utf-16..."
+    try:
+        text = content.decode(options.encoding)
+    except LookupError:
+        raise InputError(f"There is no encoding named {options.encoding!r}. {remedy}", "encoding") from None
+    except UnicodeError:
+        text = None
+    if text is None or "\x00" in text:
+        raise InputError(f"{source} is not {options.encoding.removesuffix('-sig')} text. {remedy}", "encoding")
+    return text.removeprefix("\ufeff")
+
+
+def _delimited(text: str, source: str) -> tuple[pd.DataFrame, str]:
+    head = list(islice(io.StringIO(text[:2_000_000], newline=""), _SAMPLE_ROWS))
+    try:
+        splits = {mark: _split(head, mark) for mark in ("\t", ";", ",", "|")}
+        delimiter = max(splits, key=lambda mark: _regularity(splits[mark]))
+        if not _regularity(splits[delimiter]):
+            delimiter = _WHITESPACE
+        rows = _split(head, delimiter)
+    except csv.Error as error:
+        raise InputError(f"{source} is not a table ({error}). Save it as CSV or .xlsx.") from None
+    start = _header_row(rows, source)
+    width = max(map(len, rows[start:])) + 1
+    limits.check_count(width, limits.COLUMNS, "columns", source, "Keep the columns you need.")
+    limits.check_count(text.count("\n"), limits.ROWS, "lines", source, "Keep the stations and period you need.")
+    try:
+        cells = pd.read_csv(
+            io.BytesIO(text[sum(map(len, head[:start])) :].encode()),
+            sep=r"\s+" if delimiter == _WHITESPACE else delimiter,
+            names=range(width),
+            dtype=object if width > 20 else "category",
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError as error:
+        line = re.search(r"(line|row) (\d+)", str(error))
+        where = f", line {int(line[2]) + start + (line[1] == 'row')}" if line else ""
+        problem = "a quotation mark is never closed" if "EOF" in str(error) else "there are more cells than headers"
+        raise InputError(f"{source}{where}: {problem}. Correct the line, or save the table again.") from None
+    cells.index += start + 1
+    return cells, delimiter
+
+
+def _split(lines: list[str], delimiter: str) -> list[list[str]]:
+    return [
+        [cell.strip() for cell in next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True))]
+        for line in lines
+    ]
+
+
+def _regularity(rows: list[list[str]]) -> float:
+    """How well a delimiter fits: the number of rows that it splits, those of the commonest width counting most."""
+    widths = Counter(len(row) for row in rows if len(row) > 1 and not row[0].startswith("#"))
+    if widths.total() * 3 < sum(any(row) and not row[0].startswith("#") for row in rows):
+        return 0
+    return widths.total() + max(widths.values(), default=0) / 1000
+
+
+def _is_value(cell: str) -> bool:
+    return numbers.is_number(cell) or dates.is_date(cell)
+
+
+def _header_row(rows: list[list[str]], source: str) -> int:
+    """The first row that is about as full as the data below it, unless a better header follows."""
+    filled = [sum(map(bool, row)) for row in rows]
+    if max(filled, default=0) < 2:
+        raise InputError(f"{source} is not a table: it needs a header and at least two columns.")
+    usual = np.median([count for count in filled if count > 1])
+    full = [index for index, count in enumerate(filled) if count >= max(2, 0.7 * usual)]
+    full = [index for index in full if not rows[index][0].startswith("# ") or filled[index] == usual] or full
+    start = full[0]
+    for index in full[1:-1][:30]:
+        row = rows[index]
+        cells = [cell for cell in row if cell]
+        wider = _extent(row) > _extent(rows[start]) and not _is_value(row[0])
+        if any(map(_is_value, cells)) and not (wider and rows[start][0].endswith(":")):
+            if not rows[index][0].endswith(":"):
+                break
+        elif not is_units(row) and not any(map(numbers.is_missing, cells)):
+            if wider or any(_is_value(cell) for later in rows[index + 1 : index + 4] for cell in later):
+                start = index
+    return start
+
+
+def _extent(row: list[str]) -> int:
+    return max(index for index, cell in enumerate(row) if cell)
+
+
+def is_units(row: list[str]) -> bool:
+    """Whether a row under the header gives the columns' units."""
+    unit = r"(?i)[(\[].*[)\]]|[°º]\s*[cf]?|deg\w* ?[cf]?|%|m/s|km/h|knots|kt|mph|km2|km²|hpa|w/m2|mm"
+    return any(re.fullmatch(unit, cell) for cell in row) and not any(map(_is_value, row))
+
+
+def _workbook(path: Path, options: ReadOptions) -> tuple[pd.DataFrame, str, tuple[str, ...]]:
+    import openpyxl
+
+    with path.open("rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # About styles and extensions, which do not touch the values.
+        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        shown = {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
+        for sheet in shown.values():
+            sheet.reset_dimensions()  # Some programs state a wrong size.
+        tables = [title for title, sheet in shown.items() if _holds_figures(sheet)] or list(shown)[:1]
+        title = names.find(shown, options.layer or "") or (tables[0] if len(tables) == 1 else None)
+        if title is None:
+            raise InputError(f"{path.name} has the sheets {names.listed(tables)}. Choose one with --layer.", "layer")
+        rows = [[_text(value) for value in row] for row in islice(shown[title].values, 1_048_576)]
+    start = _header_row(rows[:_SAMPLE_ROWS], path.name)
+    cells = pd.DataFrame(rows[start:], index=range(start + 1, len(rows) + 1), dtype=object).fillna("")
+    return cells, "", (f"The sheet {title!r} of {path.name} was read.",) * (len(shown) > 1)
+
+
+def _holds_figures(sheet: Any) -> bool:
+    rows = ([_text(value) for value in row if value is not None] for row in islice(sheet.values, _SAMPLE_ROWS))
+    return any(len(row) > 1 and any(map(numbers.is_number, row)) for row in rows)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        return text + "0" if numbers.EITHER_WAY.fullmatch(text) else text  # A stored number is never in doubt.
+    return "" if value is None else str(value).strip()
