@@ -1,0 +1,157 @@
+"""Finding where a variable's cells are, by the CF conventions."""
+
+from typing import Any
+
+import numpy as np
+import pyproj
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers.climate import geometry
+from otc_dashboard.readers.climate.geometry import LONLAT, Placement
+from otc_dashboard.readers.climate.sources import Source, Variable
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import Floats
+
+_MARKS = {
+    "longitude": "longitude lon long lons xlong xlong_m nav_lon degrees_east degree_east degrees_e degree_e degreese",
+    "latitude": "latitude lat lats xlat xlat_m nav_lat degrees_north degree_north degrees_n degree_n degreesn",
+    "x": "x projection_x_coordinate grid_longitude rlon easting xc west_east",
+    "y": "y projection_y_coordinate grid_latitude rlat northing yc south_north",
+}
+_METRES = {"km": 1000.0, "kilometer": 1000.0, "kilometre": 1000.0, "m": 1.0, "meter": 1.0, "metre": 1.0}
+_CRS_ATTRIBUTES = "crs_wkt", "spatial_ref", "esri_pe_string", "proj4", "proj4_params", "proj4text", "epsg_code", "crs"
+
+
+def _find(source: Source, variable: Variable, what: str, dimensions: tuple[int, ...]) -> Variable | None:
+    marks = set(_MARKS[what].split())
+    for other in source.coordinates(variable):
+        said = {other.name.lower(), *(other.text(name).lower() for name in ("standard_name", "units", "axis"))}
+        if len(other.dims) in dimensions and said & marks:
+            return other
+    return None
+
+
+def _pair(
+    source: Source, variable: Variable, names: tuple[str, str], *dimensions: int
+) -> tuple[Variable, Variable] | None:
+    x, y = (_find(source, variable, name, dimensions) for name in names)
+    return (x, y) if x and y and (x.dims == y.dims) == (len(x.dims) > 1) else None
+
+
+def _coordinates(source: Source, variable: Variable) -> tuple[tuple[Variable, Variable] | None, ...]:
+    """One-dimensional x and y, one-dimensional longitude and latitude, and the same for each cell."""
+    degrees = "longitude", "latitude"
+    return (
+        _pair(source, variable, ("x", "y"), 1),
+        _pair(source, variable, degrees, 1),
+        _pair(source, variable, degrees, 2, 3),
+    )
+
+
+def horizontal(source: Source, variable: Variable) -> tuple[str, str]:
+    """The names of the dimensions along rows and columns."""
+    flat, degrees, curved = _coordinates(source, variable)
+    if pair := degrees or flat:
+        return pair[1].dims[0], pair[0].dims[0]
+    if curved:
+        return curved[0].dims[-2], curved[0].dims[-1]
+    raise InputError(
+        f"{variable.name} in {source.name} is not on a grid: its dimensions are {', '.join(variable.dims) or 'none'}. "
+        "It needs longitude and latitude, or x and y, along two of them."
+    )
+
+
+def placement(source: Source, variable: Variable, options: ReadOptions) -> Placement:
+    flat, degrees, curved = _coordinates(source, variable)
+    crs = _stated_crs(source, variable)
+    if flat and crs and not (degrees and geometry.parsed(crs).is_projected):
+        return _straight(source, variable, flat, crs, options)
+    if degrees:
+        rotated = crs and degrees[0].text("standard_name") == "grid_longitude"
+        return _straight(source, variable, degrees, crs if crs and rotated else LONLAT, options)
+    if curved:
+        return _curved(source, variable, curved, crs or options.crs, options)
+    if flat and options.crs:
+        return _straight(source, variable, flat, options.crs, options)
+    raise InputError(f"{source.name} does not state its coordinate system. Give it, as in --crs EPSG:3414.", "crs")
+
+
+def _stated_crs(source: Source, variable: Variable) -> str | None:
+    names = [*variable.text("grid_mapping").replace(":", " ").split(), "spatial_ref", "crs", "rotated_pole"]
+    mapping = next((dict(source.variables[name].attrs) for name in names if name in source.variables), {})
+    if (wkt := mapping.get("crs_wkt") or mapping.get("spatial_ref")) and isinstance(wkt, str):
+        return wkt
+    if "grid_mapping_name" in mapping:
+        return _from_parameters(mapping)
+    for attrs in (mapping, variable.attrs, source.attrs):
+        for name in _CRS_ATTRIBUTES:
+            if isinstance(attrs.get(name), str) and attrs[name].strip():
+                return str(attrs[name])
+    return None
+
+
+def _from_parameters(mapping: dict[str, Any]) -> str | None:
+    if mapping["grid_mapping_name"] == "latitude_longitude":
+        return LONLAT
+    # Naming the prime meridian spares a slow search of PROJ's database.
+    try:
+        return pyproj.CRS.from_cf({"longitude_of_prime_meridian": 0.0, **mapping}).to_wkt()
+    except (pyproj.exceptions.CRSError, KeyError, TypeError, ValueError):
+        return None
+
+
+def _straight(
+    source: Source, variable: Variable, pair: tuple[Variable, Variable], crs: str, options: ReadOptions
+) -> Placement:
+    system = geometry.parsed(crs)
+    centres, widths = [], []
+    for axis, letter in zip(pair, "ij", strict=True):
+        factor = 1.0
+        if system.is_projected and (metres := _METRES.get(axis.text("units").lower().removesuffix("s"))):
+            factor = metres / system.axis_info[0].unit_conversion_factor
+        centres.append(axis.values().astype(float) * factor)
+        width = variable.attrs.get(f"GRIB_{letter}DirectionIncrementInDegrees") or _given_width(crs, options)
+        if axis.shape == (1,) and (edges := source.variables.get(axis.text("bounds"))):
+            width = float(np.ptp(edges.values())) * factor
+        widths.append(width)
+    return geometry.placed(crs, centres[0], centres[1], (widths[0], widths[1]), source.name)
+
+
+def _given_width(crs: str, options: ReadOptions) -> float | None:
+    system = geometry.parsed(crs)
+    unit = geometry.METRES_A_DEGREE if system.is_geographic else system.axis_info[0].unit_conversion_factor
+    return options.cell_size and options.cell_size / unit
+
+
+def _curved(
+    source: Source, variable: Variable, pair: tuple[Variable, Variable], crs: str | None, options: ReadOptions
+) -> Placement:
+    longitude, latitude = (_unmoving(source, axis) for axis in pair)
+    if pair[0].dims[-2:] != horizontal(source, variable):
+        longitude, latitude = longitude.T, latitude.T
+    middle = np.nan_to_num([axis.flat[axis.size // 2] for axis in (longitude, latitude)])
+    utm = f"EPSG:{(32601 if middle[1] >= 0 else 32701) + int((middle[0] + 180) % 360 // 6)}"
+    for candidate in filter(None, (crs, LONLAT, utm)):
+        geometry.parsed(candidate)
+        if centres := geometry.fitted(candidate, longitude, latitude):
+            width = _given_width(candidate, options)
+            return geometry.placed(candidate, *centres, (width, width), source.name)
+    return geometry.resampled(longitude, latitude, source.name)
+
+
+def _unmoving(source: Source, axis: Variable) -> Floats:
+    """A coordinate of each cell, which WRF repeats at every step."""
+    if len(axis.dims) == 2:
+        return axis.values().astype(float)
+    steps, rows, columns = axis.shape
+    corner = axis.values((slice(0, steps), slice(0, 1), slice(0, 1)))
+    if np.ptp(corner) > 1e-5:
+        raise moves(source.name)
+    return axis.values((slice(0, 1), slice(0, rows), slice(0, columns)))[0].astype(float)
+
+
+def moves(name: str) -> InputError:
+    return InputError(
+        f"The grid of {name} moves from step to step, as a moving WRF nest does. Zones need cells that stay in place: "
+        "use a fixed domain, such as the nest's parent."
+    )

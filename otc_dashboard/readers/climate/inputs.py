@@ -1,0 +1,88 @@
+"""The quantities that a set of files holds, each read as a one-variable ``Climate`` when it is first needed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers.climate import naming
+from otc_dashboard.readers.climate.accumulation import as_flux
+from otc_dashboard.readers.climate.cubes import Cube, Cubes
+from otc_dashboard.readers.climate.joining import joined
+from otc_dashboard.readers.climate.quantities import QUANTITIES
+from otc_dashboard.readers.climate.sources import Source, Variable
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import Climate, fingerprint
+
+
+class Inputs:
+    def __init__(self, sources: Sequence[Source], options: ReadOptions) -> None:
+        self.sources, self.options = sources, options
+        self._chosen = naming.chosen_names(options)
+        self._maker = Cubes(options)
+        self._cubes: dict[str, Cube] = {}
+        self._matches = {quantity: self._best(quantity) for quantity in QUANTITIES}
+
+    def _best(self, quantity: str) -> list[tuple[Source, list[Variable]]]:
+        """The best-ranked variables of each file. Daily extremes and upper air serve only where there is no better."""
+        ranked = [(s, found) for s in self.sources if (found := naming.matches(s, quantity, self._chosen))]
+        if quantity in self._chosen and not ranked:
+            raise InputError(
+                f"There is no variable {self._chosen[quantity][:60]!r} in the climate files. They hold {self.held()}.",
+                "variable",
+            )
+        kind = min((found[0][0][0] for _, found in ranked), default=0)
+        if kind == naming.ALOFT:
+            return []
+        return [(s, [v for rank, v in found if rank == found[0][0]]) for s, found in ranked if found[0][0][0] == kind]
+
+    def held(self) -> str:
+        names = sorted({v.name for source in self.sources for v in source.variables.values() if len(v.dims) >= 2})
+        return ", ".join(names[:40]) + (f" and {len(names) - 40} more" if len(names) > 40 else "") or "no grids"
+
+    def has(self, *quantities: str) -> bool:
+        return all(self._matches[quantity] for quantity in quantities)
+
+    def cube(self, quantity: str) -> Cube:
+        if quantity not in self._cubes:
+            cubes = [self._one(source, variables, quantity) for source, variables in self._matches[quantity]]
+            cube = joined(cubes)
+            self._maker.check_sample(cube, quantity)
+            self._cubes[quantity] = as_flux(cube, quantity, self._witness(cube)) if cube.summed else cube
+        return self._cubes[quantity]
+
+    def _witness(self, cube: Cube) -> tuple[Cube, str]:
+        """The downward radiation, whose values show how all the radiation of its files was summed."""
+        for quantity in ("longwave_down", "shortwave_down"):
+            if any(source is cube.source for source, _ in self._matches[quantity]) or quantity == "shortwave_down":
+                witness = joined([self._one(source, found, quantity) for source, found in self._matches[quantity]])
+                if witness.summed:
+                    return witness, quantity
+        return cube, ""
+
+    def _one(self, source: Source, variables: list[Variable], quantity: str) -> Cube:
+        if len(variables) > 1:
+            raise InputError(
+                f"{source.name} has several variables that could be {QUANTITIES[quantity].label}: "
+                f"{', '.join(v.name for v in variables)}. Choose with --variable {quantity}={variables[0].name}.",
+                "variable",
+            )
+        return self._maker.make(source, variables[0], quantity)
+
+    def climate(self, quantity: str) -> Climate:
+        cube = self.cube(quantity)
+        resolution, hours = cube.clock.cadence
+        times = cube.clock.times
+        if resolution != "hours":
+            times = times.astype("M8[M]" if resolution == "months" else "M8[D]").astype(times.dtype)
+            if not (np.diff(times) > np.timedelta64(0)).all():
+                raise InputError(f"{cube.source.name} has several means for one date. Give files of one kind.")
+        grid, zone = cube.grid, self._maker.timezone
+        climate = Climate(grid, times, zone, {quantity: cube.field}, "", cube.source.name, hours, resolution)
+        return replace(
+            climate,
+            key=fingerprint(cube.key, times, zone, grid.crs, grid.x_edges, grid.y_edges),
+            origins={quantity: f"{cube.variable.name} in the file ({cube.unit})"},
+            notes=cube.notes,
+        )

@@ -1,0 +1,140 @@
+"""The quantities that are read from grids: their names in files, their units and their possible values."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from otc_dashboard.comfort.air import KELVIN
+from otc_dashboard.records import AIR, HUMIDITY, RADIANT, WIND
+
+Units = Mapping[str, tuple[float, float]]
+"""The factor and offset that bring each spelling to the product's unit."""
+
+
+def _units(*groups: tuple[str, float, float]) -> Units:
+    return {spelling: (factor, offset) for spellings, factor, offset in groups for spelling in spellings.split()}
+
+
+_TEMPERATURE = _units(("c celsius centigrade ℃", 1, 0), ("k kelvin", 1, -KELVIN), ("f fahrenheit", 5 / 9, -160 / 9))
+_PERCENT = _units(("% percent pct percentage %rh", 1, 0), ("1 fraction 0-1", 100, 0))
+_SPEED = _units(
+    ("m/s mps meter/second meters/second metre/second metres/second", 1, 0),
+    ("km/h kph kmh km/hr", 1 / 3.6, 0),
+    ("kt kts kn knot knots", 1852 / 3600, 0),
+    ("mph", 0.44704, 0),
+)
+_RATIO = _units(("1 kg/kg g/g fraction 0-1", 1, 0), ("g/kg 1e-3 0.001 %0", 1e-3, 0), ("% percent", 0.01, 0))
+_PRESSURE = _units(("hpa mb mbar millibar millibars", 1, 0), ("pa pascal", 0.01, 0), ("kpa", 10, 0))
+ENERGY = _units(("j/m2 ws/m2", 1, 0), ("kj/m2", 1e3, 0), ("mj/m2", 1e6, 0), ("wh/m2", 3600, 0), ("kwh/m2", 3.6e6, 0))
+_RADIATION = {**_units(("w/m2", 1, 0)), **ENERGY}
+
+
+def spelling(unit: str) -> str:
+    """One spelling for the many of a unit: "m s**-1" gives "m/s", and "degrees_Celsius" gives "celsius"."""
+    unit = unit.lower().replace("²", "2").replace("⁻", "-").replace("¹", "1")
+    unit = re.sub(r"^deg(rees?)?|[\s_*^°º(){}]|(?<=[a-z])\.", "", unit.strip()).replace("persecond", "/second")
+    return re.sub(r"(?<=[a-z])(s|hr?|kg|m)-([12])$", lambda m: f"/{m[1]}{m[2].strip('1')}", unit)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """``names`` are lower case, the most trusted first. ``examples`` are units to offer in a message."""
+
+    label: str
+    unit: str
+    units: Units
+    examples: str
+    low: float
+    high: float
+    names: tuple[str, ...]
+    standard_names: tuple[str, ...]
+
+
+_DEGREES = "°C", _TEMPERATURE, "K, degC or degF"
+_METRES_A_SECOND = "m/s", _SPEED, "m/s, km/h or knots"
+_FRACTION = "kg/kg", _RATIO, "kg/kg or g/kg"
+_HECTOPASCALS = "hPa", _PRESSURE, "Pa or hPa"
+_WATTS = "W/m²", _RADIATION, "W/m2 or J/m2"
+
+
+def _quantity(label: str, kind: tuple[str, Units, str], low: float, high: float, names: str, cf: str = "") -> Quantity:
+    return Quantity(label, *kind, low, high, tuple(names.split()), tuple(cf.split()))
+
+
+QUANTITIES: Mapping[str, Quantity] = {
+    AIR: _quantity(
+        "air temperature", _DEGREES, -95, 70,
+        "tas t2m t2 2t t_2m air_temperature temperature_2m tmp2m tmp_2maboveground temp2m ta_2m tair t_air tmean tg "
+        "air_temp airtemp air temperature temp ta",
+        "air_temperature",
+    ),
+    HUMIDITY: _quantity(
+        "relative humidity", ("%", _PERCENT, "% or 1"), -1, 110,
+        "hurs rh2 rh2m r2 2r relhum_2m relative_humidity relative_humidity_2m rh_2maboveground rh rhum relhum humidity",
+        "relative_humidity",
+    ),
+    WIND: _quantity(
+        "wind speed", _METRES_A_SECOND, -0.01, 120,
+        "sfcwind si10 10si ws10 ws10m wspd10 sp_10m wind_speed wind_speed_10m windspeed wspd ws wind", "wind_speed",
+    ),
+    RADIANT: _quantity(
+        "radiant temperature", _DEGREES, -100, 120,
+        "mean_radiant_temperature tmrt mrt t_mrt bio_mrt radiant_temperature", "mean_radiant_temperature",
+    ),
+    "dew_point": _quantity(
+        "dew point", _DEGREES, -110, 50,
+        "d2m 2d td2 td2m td_2m tdps t2mdew dpt_2maboveground dew_point dewpoint dewpoint_temperature_2m tdew td",
+        "dew_point_temperature",
+    ),
+    "mixing_ratio": _quantity("mixing ratio", _FRACTION, -0.001, 0.08, "q2 mixing_ratio", "humidity_mixing_ratio"),
+    "specific_humidity": _quantity(
+        "specific humidity", _FRACTION, -0.001, 0.08, "huss sh2 2sh qv2m qv_2m q2m qair specific_humidity shum",
+        "specific_humidity",
+    ),
+    "vapour_pressure": _quantity(
+        "vapour pressure", _HECTOPASCALS, 0, 120, "vapour_pressure vapor_pressure vp",
+        "water_vapor_partial_pressure_in_air",
+    ),
+    "pressure": _quantity(
+        "surface pressure", _HECTOPASCALS, 300, 1150, "psfc sp ps psurf surface_pressure pres_surface",
+        "surface_air_pressure",
+    ),
+    "eastward_wind": _quantity(
+        "eastward wind", _METRES_A_SECOND, -120, 120,
+        "u10 10u uas u10m u_10m ugrd_10maboveground u_component_of_wind_10m eastward_wind u2m uwnd u100 100u",
+        "eastward_wind x_wind grid_eastward_wind",
+    ),
+    "northward_wind": _quantity(
+        "northward wind", _METRES_A_SECOND, -120, 120,
+        "v10 10v vas v10m v_10m vgrd_10maboveground v_component_of_wind_10m northward_wind v2m vwnd v100 100v",
+        "northward_wind y_wind grid_northward_wind",
+    ),
+    "shortwave_down": _quantity(
+        "sunlight", _WATTS, -20, 1600, "swdown swdnb rsds ssrd msdwswrf avg_sdswrf sdswrf dswrf swgdn ghi acswdnb",
+        "surface_downwelling_shortwave_flux_in_air surface_downwelling_shortwave_flux "
+        "integral_wrt_time_of_surface_downwelling_shortwave_flux_in_air",
+    ),
+    "shortwave_direct": _quantity(
+        "direct sunlight", _WATTS, -20, 1600, "swddir fdir rsdsdir msdrswrf avg_sdirswrf",
+        "surface_direct_downwelling_shortwave_flux_in_air",
+    ),
+    "shortwave_up": _quantity(
+        "reflected sunlight", _WATTS, -20, 1600, "swupb rsus suswrf uswrf", "surface_upwelling_shortwave_flux_in_air"
+    ),
+    "shortwave_net": _quantity(
+        "net sunlight", _WATTS, -20, 1600, "ssr msnswrf avg_snswrf", "surface_net_downward_shortwave_flux"
+    ),
+    "longwave_down": _quantity(
+        "thermal radiation from the sky", _WATTS, -20, 750,
+        "glw lwdnb rlds strd msdwlwrf avg_sdlwrf sdlwrf dlwrf lwdown aclwdnb",
+        "surface_downwelling_longwave_flux_in_air surface_downwelling_longwave_flux",
+    ),
+    "longwave_up": _quantity(
+        "thermal radiation from the ground", _WATTS, -20, 1100, "lwupb rlus sulwrf ulwrf",
+        "surface_upwelling_longwave_flux_in_air",
+    ),
+    # By name only: old ERA5 files call this downward flux upward in its standard name.
+    "longwave_net": _quantity("net thermal radiation", _WATTS, -600, 300, "str msnlwrf avg_snlwrf"),
+    "surface_temperature": _quantity("surface temperature", _DEGREES, -110, 110, "tsk skt", "surface_temperature"),
+    "albedo": _quantity("albedo", ("", _RATIO, "1 or %"), -0.01, 1.01, "albedo fal", "surface_albedo"),
+}  # fmt: skip

@@ -1,0 +1,88 @@
+"""From files to one ``Climate``."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers.climate import derived, wrf
+from otc_dashboard.readers.climate.formats import open_sources
+from otc_dashboard.readers.climate.inputs import Inputs
+from otc_dashboard.readers.climate.merging import merge
+from otc_dashboard.readers.climate.radiant import radiant
+from otc_dashboard.readers.climate.sources import Source
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import AIR, Climate
+
+FORMAT = 1
+"""The version of the files that ``write_climate`` makes."""
+
+
+def read_climate(paths: Sequence[Path], options: ReadOptions) -> Climate:
+    """The climate in one or more files, folders or zip archives, which may split it by time, by variable or both."""
+    if not paths:
+        raise InputError("No climate file was given. Give at least one.")
+    sources = [wrf.with_projection(source) for path in paths for source in open_sources(Path(path), options)]
+    wrf.check_one_fixed_domain(sources)
+    inputs = Inputs(sources, options)
+    temperature = inputs.climate(AIR) if inputs.has(AIR) else None
+    humidity = derived.humidity(inputs)
+    parts = [
+        part for part in (temperature, humidity, derived.wind(inputs), radiant(inputs, temperature, humidity)) if part
+    ]
+    name = _listed([Path(path).resolve().name for path in paths])
+    if not parts:
+        usual = "T2, at 2 m" if any(map(wrf.is_wrf, sources)) else "such as tas, t2m or T2"
+        raise InputError(
+            f"{name} has no air temperature near the ground ({usual}). It holds {inputs.held()}. "
+            "Give a file that has it, or name the variable with --variable air_temperature=NAME.",
+            "variable",
+        )
+    climate = merge(parts)
+    climate = replace(climate, source=name, label=_label(sources), notes=(*climate.notes, *_step_notes(climate)))
+    return _as_written(climate, sources[0]) if len(sources) == 1 and "otc_format" in sources[0].attrs else climate
+
+
+def _listed(names: list[str]) -> str:
+    names = sorted(set(names))
+    return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1:,} more files"
+
+
+def _label(sources: Sequence[Source]) -> str:
+    labels = [source.text("caveat")[:200] for source in sources if source.text("caveat")]
+    about = " ".join(
+        s.text(name) for s in sources if "otc_format" not in s.attrs for name in ("title", "source", "comment")
+    )
+    if re.search(r"\bsynthetic\b(?! aperture)", about, re.I) and "synthetic" not in " ".join(labels).lower():
+        labels.insert(0, "Synthetic climate")
+    return ", ".join(dict.fromkeys(labels))
+
+
+def _step_notes(climate: Climate) -> list[str]:
+    if climate.resolution == "hours":
+        return []
+    days = climate.step_hours / 24
+    kind = (
+        "daily"
+        if days < 1.5
+        else "monthly"
+        if 27 <= days <= 32
+        else "yearly"
+        if 359 <= days <= 367
+        else f"{days:.0f}-day"
+    )
+    return [f"The climate holds {kind} values. They have no hours of the day, and hide the hottest ones."]
+
+
+def _as_written(climate: Climate, source: Source) -> Climate:
+    """A climate that ``write_climate`` stored keeps what was said of it then."""
+    if source.text("otc_format") != str(FORMAT):
+        raise InputError(f"{source.name} was written by a newer OTC Dashboard. Update it to read this file.")
+    try:
+        about = json.loads(source.text("otc_about"))
+        origins = {name: str(about["origins"][name]) for name in climate.fields if name in about["origins"]}
+        return replace(climate, source=str(about["source"]), origins=origins, notes=tuple(map(str, about["notes"])))
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"The description inside {source.name} is damaged. Export the study again.") from None

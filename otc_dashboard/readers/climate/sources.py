@@ -1,0 +1,123 @@
+"""What every format is opened into: named arrays with dimensions and CF attributes."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from otc_dashboard.errors import InputError
+
+MAX_CELLS = 25_000_000
+MAX_STEPS = 2_000_000
+MAX_VALUES = 20_000_000_000
+"""Cells times steps, of one variable."""
+MAX_CHUNK_BYTES = 2**30
+
+Box = tuple[slice, ...]
+
+
+@dataclass(frozen=True)
+class File:
+    """A file as it was when it was opened."""
+
+    path: Path
+    size: int
+    modified: int
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        status = path.stat()
+        return cls(path.resolve(), status.st_size, status.st_mtime_ns)
+
+    def unchanged(self) -> Path:
+        if not self.path.exists() or File.at(self.path) != self:
+            raise InputError(f"{self.path.name} has been changed or removed since it was opened. Open it again.")
+        return self.path
+
+    def digest(self) -> str:
+        return _digest(self, self.path.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=4096)
+def _digest(file: File, _changed: int) -> str:
+    with file.path.open("rb") as content:
+        return hashlib.file_digest(content, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """``read`` gives the stored values in a box, still packed. It can be pickled and hashed."""
+
+    name: str
+    dims: tuple[str, ...]
+    shape: tuple[int, ...]
+    attrs: Mapping[str, Any]
+    read: Callable[[Box], NDArray[Any]]
+    chunks: tuple[int, ...] | None = None
+
+    @classmethod
+    def holding(cls, name: str, dims: tuple[str, ...], values: NDArray[Any], **attrs: Any) -> Self:
+        return cls(name, dims, values.shape, attrs, values.__getitem__)
+
+    def text(self, attribute: str) -> str:
+        return str(self.attrs.get(attribute, "")).strip()
+
+    def values(self, box: Box | None = None) -> NDArray[Any]:
+        """The unpacked values of a coordinate."""
+        if box is None and np.prod(self.shape, dtype=float) > MAX_CELLS:
+            raise InputError(f"The coordinate {self.name} has over {MAX_CELLS:,} values. Cut the file to your city.")
+        values = np.asarray(self.read(box or tuple(slice(0, length) for length in self.shape)))
+        if "scale_factor" in self.attrs or "add_offset" in self.attrs:
+            return values * float(self.attrs.get("scale_factor", 1)) + float(self.attrs.get("add_offset", 0))
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One file, or one of the unlike parts of a file. ``digest`` changes with its content."""
+
+    name: str
+    attrs: Mapping[str, Any]
+    variables: Mapping[str, Variable]
+    digest: str
+    notes: tuple[str, ...] = ()
+
+    def text(self, attribute: str) -> str:
+        return str(self.attrs.get(attribute, "")).strip()
+
+    def coordinates(self, variable: Variable) -> list[Variable]:
+        """The variables that may place one: those over fewer of its dimensions or all, its declared ones first."""
+        declared = [*variable.dims, *variable.text("coordinates").split()]
+        within = [v for v in self.variables.values() if v is not variable and set(v.dims) <= set(variable.dims)]
+        return sorted(within, key=lambda other: other.name not in declared)
+
+
+def check_size(source: Source, variable: Variable, steps: int, cells: int) -> None:
+    """Refuse a variable that is empty or past the limits, before any of it is read."""
+    if 0 in variable.shape:
+        raise InputError(f"{variable.name} in {source.name} holds no values. Export the file again.")
+    for count, limit, what in (
+        (cells, MAX_CELLS, "cells"),
+        (steps, MAX_STEPS, "time steps"),
+        (cells * steps, MAX_VALUES, "values"),
+        (int(np.prod(variable.chunks or (), dtype=float)) * 4, MAX_CHUNK_BYTES, "bytes in one chunk"),
+    ):
+        if count > limit:
+            raise InputError(
+                f"{variable.name} in {source.name} has {count:,} {what}, and the limit is {limit:,}. "
+                "Cut the file to your city and season."
+            )
+
+
+def damaged(name: str, kind: str) -> InputError:
+    return InputError(f"{name} cannot be read as {kind}: it is damaged or cut short. Download or export it again.")
+
+
+def points_elsewhere(name: str) -> InputError:
+    return InputError(f"{name} refers to data in other files, which are never opened. Save a copy that holds its data.")

@@ -1,0 +1,58 @@
+"""Opening a GeoTIFF so that GDAL reads that one file and nothing else."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import rasterio
+from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.io import DatasetReader
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import limits
+from otc_dashboard.readers.options import ReadOptions
+
+MAX_BLOCK_VALUES = 2**28
+_ONE_FILE = {"GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR", "GDAL_PAM_ENABLED": "NO", "GDAL_CACHEMAX": 128 * 2**20}
+
+
+@contextmanager
+def open_raster(path: Path, options: ReadOptions) -> Iterator[DatasetReader]:
+    """A placed GeoTIFF, without its sidecar files. ``raster_crs`` gives its coordinate system.
+
+    Read it at full resolution: a file may name another as its overviews, so those are switched off.
+    """
+    limits.check_file(path)
+    try:
+        with rasterio.Env(**_ONE_FILE), _open(path) as raster:
+            _check(raster, path.name)
+            raster_crs(raster, options)
+            yield raster
+    except RasterioError:
+        raise InputError(
+            f"{path.name} cannot be read as a GeoTIFF: it is damaged, or of another format. Export it as a GeoTIFF."
+        ) from None
+
+
+def _open(path: Path) -> DatasetReader:
+    with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
+        # An absolute path is never taken for an address.
+        return rasterio.open(path.resolve(), driver="GTiff", GEOREF_SOURCES="INTERNAL", OVERVIEW_LEVEL="NONE")
+
+
+def _check(raster: DatasetReader, name: str) -> None:
+    if raster.transform.is_identity or raster.transform.is_degenerate:
+        raise InputError(f"{name} does not say where it lies. Export it from your GIS as a GeoTIFF.")
+    height, width = raster.block_shapes[0]
+    limits.check_count(height * width, MAX_BLOCK_VALUES, "cells in one block", name, "Save it as a tiled GeoTIFF.")
+
+
+def raster_crs(raster: DatasetReader, options: ReadOptions) -> str:
+    """The raster's own coordinate system, or else the one that the user gave."""
+    if raster.crs and (raster.crs.is_projected or raster.crs.is_geographic):
+        return str(raster.crs.to_wkt())
+    if options.crs:
+        return options.crs
+    name = Path(raster.name).name
+    raise InputError(f"{name} does not state its coordinate system. Give it, as in --crs EPSG:3414.", "crs")
