@@ -7,7 +7,7 @@ import numpy as np
 from otc_dashboard.comfort.radiation import SOLAR_CONSTANT
 from otc_dashboard.comfort.sun import cos_zenith
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import geometry
+from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.clock import HOUR, spacing_hours
 from otc_dashboard.readers.climate.cubes import Cube
 from otc_dashboard.readers.climate.fields import picked
@@ -72,7 +72,7 @@ def _starts(cube: Cube, witness: Cube, quantity: str) -> Times:
     if quantity == "longwave_down":
         most: Floats | float = 600.0
     else:
-        west, south, east, north = geometry.bounds(witness.grid)
+        west, south, east, north = grids.bounds(witness.grid)
         moments = stamps[:, None, None, None] - step * np.array([0, 1, 2])[:, None, None] // 2
         sun = cos_zenith(moments, np.linspace(west, east, 9)[:, None], np.linspace(south, north, 5))
         most = SOLAR_CONSTANT * sun.max(axis=(1, 2, 3)).clip(0) + 30

@@ -1,16 +1,18 @@
 """Finding where a variable's cells are, by the CF conventions."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyproj
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import geometry
-from otc_dashboard.readers.climate.geometry import LONLAT, Placement
+from otc_dashboard.geometry.projection import LON_LAT
+from otc_dashboard.readers.climate import grids
+from otc_dashboard.readers.climate.grids import Placement
 from otc_dashboard.readers.climate.sources import Source, Variable
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.records import Floats
+from otc_dashboard.records import Floats, Grid
 
 _MARKS = {
     "longitude": "longitude lon long lons xlong xlong_m nav_lon degrees_east degree_east degrees_e degree_e degreese",
@@ -64,11 +66,11 @@ def horizontal(source: Source, variable: Variable) -> tuple[str, str]:
 def placement(source: Source, variable: Variable, options: ReadOptions) -> Placement:
     flat, degrees, curved = _coordinates(source, variable)
     crs = _stated_crs(source, variable)
-    if flat and crs and not (degrees and geometry.parsed(crs).is_projected):
+    if flat and crs and not (degrees and grids.parsed(crs).is_projected):
         return _straight(source, variable, flat, crs, options)
     if degrees:
         rotated = crs and degrees[0].text("standard_name") == "grid_longitude"
-        return _straight(source, variable, degrees, crs if crs and rotated else LONLAT, options)
+        return _straight(source, variable, degrees, crs if crs and rotated else LON_LAT, options)
     if curved:
         return _curved(source, variable, curved, crs or options.crs, options)
     if flat and options.crs:
@@ -79,7 +81,7 @@ def placement(source: Source, variable: Variable, options: ReadOptions) -> Place
 def _stated_crs(source: Source, variable: Variable) -> str | None:
     names = [*variable.text("grid_mapping").replace(":", " ").split(), "spatial_ref", "crs", "rotated_pole"]
     mapping = next((dict(source.variables[name].attrs) for name in names if name in source.variables), {})
-    if (wkt := mapping.get("crs_wkt") or mapping.get("spatial_ref")) and isinstance(wkt, str):
+    if (wkt := mapping.get("otc_crs") or mapping.get("crs_wkt") or mapping.get("spatial_ref")) and isinstance(wkt, str):
         return wkt
     if "grid_mapping_name" in mapping:
         return _from_parameters(mapping)
@@ -92,7 +94,7 @@ def _stated_crs(source: Source, variable: Variable) -> str | None:
 
 def _from_parameters(mapping: dict[str, Any]) -> str | None:
     if mapping["grid_mapping_name"] == "latitude_longitude":
-        return LONLAT
+        return LON_LAT
     # Naming the prime meridian spares a slow search of PROJ's database.
     try:
         return pyproj.CRS.from_cf({"longitude_of_prime_meridian": 0.0, **mapping}).to_wkt()
@@ -103,23 +105,37 @@ def _from_parameters(mapping: dict[str, Any]) -> str | None:
 def _straight(
     source: Source, variable: Variable, pair: tuple[Variable, Variable], crs: str, options: ReadOptions
 ) -> Placement:
-    system = geometry.parsed(crs)
-    centres, widths = [], []
+    system = grids.parsed(crs)
+    centres, widths, stated = [], [], []
     for axis, letter in zip(pair, "ij", strict=True):
         factor = 1.0
         if system.is_projected and (metres := _METRES.get(axis.text("units").lower().removesuffix("s"))):
             factor = metres / system.axis_info[0].unit_conversion_factor
         centres.append(axis.values().astype(float) * factor)
         width = variable.attrs.get(f"GRIB_{letter}DirectionIncrementInDegrees") or _given_width(crs, options)
-        if axis.shape == (1,) and (edges := source.variables.get(axis.text("bounds"))):
-            width = float(np.ptp(edges.values())) * factor
-        widths.append(width)
-    return geometry.placed(crs, centres[0], centres[1], (widths[0], widths[1]), source.name)
+        bounds = source.variables.get(axis.text("bounds"))
+        stated.append(edges := bounds.values().astype(float) * factor if bounds else None)
+        widths.append(width if edges is None else float(np.ptp(edges)))
+    found = grids.placed(crs, centres[0], centres[1], (widths[0], widths[1]), source.name)
+    if found.cells:
+        return found
+    x_edges, y_edges = map(_stated_edges, stated, (found.grid.x_edges, found.grid.y_edges))
+    return replace(found, grid=Grid(crs, x_edges, y_edges))
+
+
+def _stated_edges(bounds: Floats | None, halfway: Floats) -> Floats:
+    """The file's own cell bounds where they join up near the edges halfway between centres."""
+    if bounds is None or bounds.size != 2 * len(halfway) - 2:
+        return halfway
+    lows, highs = np.sort(np.sort(bounds.reshape(-1, 2), axis=1), axis=0).T
+    edges, widest = np.r_[lows, highs[-1]], np.diff(halfway).max()
+    joined = (np.diff(edges) > 0).all() and np.allclose(lows[1:], highs[:-1], rtol=0, atol=widest / 100)
+    return edges if joined and np.abs(edges - halfway).max() <= widest else halfway
 
 
 def _given_width(crs: str, options: ReadOptions) -> float | None:
-    system = geometry.parsed(crs)
-    unit = geometry.METRES_A_DEGREE if system.is_geographic else system.axis_info[0].unit_conversion_factor
+    system = grids.parsed(crs)
+    unit = grids.METRES_A_DEGREE if system.is_geographic else system.axis_info[0].unit_conversion_factor
     return options.cell_size and options.cell_size / unit
 
 
@@ -131,12 +147,12 @@ def _curved(
         longitude, latitude = longitude.T, latitude.T
     middle = np.nan_to_num([axis.flat[axis.size // 2] for axis in (longitude, latitude)])
     utm = f"EPSG:{(32601 if middle[1] >= 0 else 32701) + int((middle[0] + 180) % 360 // 6)}"
-    for candidate in filter(None, (crs, LONLAT, utm)):
-        geometry.parsed(candidate)
-        if centres := geometry.fitted(candidate, longitude, latitude):
+    for candidate in filter(None, (crs, LON_LAT, utm)):
+        grids.parsed(candidate)
+        if centres := grids.fitted(candidate, longitude, latitude):
             width = _given_width(candidate, options)
-            return geometry.placed(candidate, *centres, (width, width), source.name)
-    return geometry.resampled(longitude, latitude, source.name)
+            return grids.placed(candidate, *centres, (width, width), source.name)
+    return grids.resampled(longitude, latitude, source.name)
 
 
 def _unmoving(source: Source, axis: Variable) -> Floats:

@@ -9,7 +9,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate import axes, wrf
 from otc_dashboard.readers.climate.clock import Clock, read_clock, tidy, time_variable
 from otc_dashboard.readers.climate.fields import Computed, Gathered, first_known
-from otc_dashboard.readers.climate.geometry import Placement
+from otc_dashboard.readers.climate.grids import Placement
 from otc_dashboard.readers.climate.local_time import place_zone, to_utc
 from otc_dashboard.readers.climate.naming import given_unit, unit_of
 from otc_dashboard.readers.climate.quantities import ENERGY, QUANTITIES, spelling
@@ -98,7 +98,10 @@ class Cubes:
 
     def _read_clock(self, source: Source, variable: Variable, steps: int) -> Clock:
         time = time_variable(source, variable)
-        zone = self.options.stamps or (self.timezone if time and time.text("clock") == "local" else None)
+        written_in = time.text("clock") if time else ""
+        zone = (
+            None if written_in == "utc" else self.options.stamps or (self.timezone if written_in == "local" else None)
+        )
         clock = wrf.clock(source) if wrf.is_wrf(source) else None
         if not clock and time:
             clock = read_clock(source, variable, time)

@@ -38,7 +38,8 @@ class Inputs:
         return [(s, [v for rank, v in found if rank == found[0][0]]) for s, found in ranked if found[0][0][0] == kind]
 
     def held(self) -> str:
-        names = sorted({v.name for source in self.sources for v in source.variables.values() if len(v.dims) >= 2})
+        names = sorted({v.name for source in self.sources for v in source.variables.values() if len(v.dims) >= 3})
+        names = names or sorted({name for source in self.sources for name in source.variables})
         return ", ".join(names[:40]) + (f" and {len(names) - 40} more" if len(names) > 40 else "") or "no grids"
 
     def has(self, *quantities: str) -> bool:

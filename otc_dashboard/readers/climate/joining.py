@@ -7,7 +7,7 @@ import numpy as np
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import limits
-from otc_dashboard.readers.climate import geometry, wrf
+from otc_dashboard.readers.climate import grids, wrf
 from otc_dashboard.readers.climate.axes import moves
 from otc_dashboard.readers.climate.clock import Clock
 from otc_dashboard.readers.climate.cubes import Cube
@@ -49,12 +49,12 @@ def joined(cubes: Sequence[Cube]) -> Cube:
 
 def _check_alike(first: Cube, other: Cube) -> None:
     names = f"{first.source.name} and {other.source.name}"
-    if not geometry.same(first.grid, other.grid):
+    if not grids.same(first.grid, other.grid):
         if wrf.is_wrf(first.source) and wrf.is_wrf(other.source) and first.grid.shape == other.grid.shape:
             raise moves(other.source.name)
         raise InputError(
-            f"{names} hold {first.variable.name} on different grids ({geometry.extent(first.grid)}; "
-            f"{geometry.extent(other.grid)}). Give one of them, or mosaic them first."
+            f"{names} hold {first.variable.name} on different grids ({grids.extent(first.grid)}; "
+            f"{grids.extent(other.grid)}). Give one of them, or mosaic them first."
         )
     told = all(len(cube.clock.times) > 1 or cube.clock.period_hours for cube in (first, other))
     unlike = told and first.clock.cadence[0] != other.clock.cadence[0]

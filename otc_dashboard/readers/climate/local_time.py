@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import numpy as np
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import geometry
+from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.sources import Source
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import Grid, Times
@@ -22,7 +22,7 @@ def place_zone(grid: Grid, source: Source, options: ReadOptions) -> str:
         return stated
     import tzfpy
 
-    return tzfpy.get_tz(*geometry.centre(grid)) or "UTC"
+    return tzfpy.get_tz(*grids.centre(grid)) or "UTC"
 
 
 def _zone(name: str, option: str) -> tzinfo:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import geometry
+from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.fields import picked
 from otc_dashboard.records import VARIABLES, Climate, Ints, fingerprint
 
@@ -28,7 +28,7 @@ def merge(climates: Sequence[Climate]) -> Climate:
         notes.append(f"{idle} adds no variable and was not used.")
     if len(used) == 1:
         return replace(used[0], notes=tuple(notes))
-    finest = min(used, key=lambda climate: round(float(np.log(np.prod(geometry.cell_metres(climate.grid)))), 2))
+    finest = min(used, key=lambda climate: round(float(np.log(np.prod(grids.cell_metres(climate.grid)))), 2))
     steps = _shared_steps(used)
     times, fields = used[0].times[steps[used[0]]], {}
     for name in sorted(owners, key=lambda name: [*VARIABLES, name].index(name)):
@@ -36,8 +36,8 @@ def merge(climates: Sequence[Climate]) -> Climate:
         field = owner.fields[name]
         if not np.array_equal(steps[owner], np.arange(len(owner.times))):
             field = picked(field, steps[owner], owner.grid.shape)
-        fields[name] = geometry.regridded(field, owner.grid, finest.grid)
-    if not all(geometry.same(climate.grid, finest.grid) for climate in used):
+        fields[name] = grids.regridded(field, owner.grid, finest.grid)
+    if not all(grids.same(climate.grid, finest.grid) for climate in used):
         notes.append(f"The variables are on different grids, and were laid on the finest, that of {finest.source}.")
     if len(times) < (most := max(len(climate.times) for climate in used)):
         notes.append(f"The variables share {len(times):,} of {most:,} time steps, and only those are used.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from otc_dashboard.comfort import air, radiation
 from otc_dashboard.comfort.sun import cos_zenith
-from otc_dashboard.readers.climate import geometry
+from otc_dashboard.geometry import projection
 from otc_dashboard.readers.climate.derived import named
 from otc_dashboard.readers.climate.inputs import Inputs
 from otc_dashboard.readers.climate.merging import merge
@@ -45,7 +45,7 @@ class _Radiant:
     def _sun(self, steps: slice, rows: slice, columns: slice) -> Floats:
         """The mean cosine of the zenith angle while the sun is up."""
         x, y = self.grid.centres()
-        place = geometry.transformer(self.grid.crs, geometry.LONLAT).transform(*np.meshgrid(x[columns], y[rows]))
+        place = projection.transformer(self.grid.crs, projection.LON_LAT).transform(*np.meshgrid(x[columns], y[rows]))
         starts, ends = self.spans[steps].T[:, :, None, None]
         moments = [starts] if (starts == ends).all() else [starts + (ends - starts) * k // 6 for k in (1, 3, 5)]
         heights = np.array([cos_zenith(moment, *place) for moment in moments], np.float32).clip(0)

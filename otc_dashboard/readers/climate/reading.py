@@ -26,6 +26,9 @@ def read_climate(paths: Sequence[Path], options: ReadOptions) -> Climate:
         raise InputError("No climate file was given. Give at least one.")
     sources = [wrf.with_projection(source) for path in paths for source in open_sources(Path(path), options)]
     wrf.check_one_fixed_domain(sources)
+    written = len(sources) == 1 and "otc_format" in sources[0].attrs
+    if written:
+        options = ReadOptions(timezone=options.timezone)
     inputs = Inputs(sources, options)
     temperature = inputs.climate(AIR) if inputs.has(AIR) else None
     humidity = derived.humidity(inputs)
@@ -42,7 +45,7 @@ def read_climate(paths: Sequence[Path], options: ReadOptions) -> Climate:
         )
     climate = merge(parts)
     climate = replace(climate, source=name, label=_label(sources), notes=(*climate.notes, *_step_notes(climate)))
-    return _as_written(climate, sources[0]) if len(sources) == 1 and "otc_format" in sources[0].attrs else climate
+    return _as_written(climate, sources[0]) if written else climate
 
 
 def _listed(names: list[str]) -> str:

@@ -20,6 +20,7 @@ MAX_VALUES = 20_000_000_000
 MAX_CHUNK_BYTES = 2**30
 
 Box = tuple[slice, ...]
+Reader = Callable[[Box], NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Variable:
     dims: tuple[str, ...]
     shape: tuple[int, ...]
     attrs: Mapping[str, Any]
-    read: Callable[[Box], NDArray[Any]]
+    read: Reader
     chunks: tuple[int, ...] | None = None
 
     @classmethod

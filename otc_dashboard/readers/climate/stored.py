@@ -1,6 +1,6 @@
 """Reading a stored variable: the chunks that a slice touches, unpacked to float32 in the product's units."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate.sources import Box, Variable
+from otc_dashboard.readers.climate.sources import Reader, Variable
 from otc_dashboard.records import Floats
 
 _SLAB_VALUES = 8_000_000
@@ -84,7 +84,7 @@ class Stored:
     index along every other dimension. ``flipped`` says whether rows and columns are stored in descending order.
     """
 
-    read: Callable[[Box], NDArray[Any]]
+    read: Reader
     shape: tuple[int, ...]
     chunks: tuple[int, ...] | None
     axes: tuple[int | None, int, int]
@@ -131,7 +131,7 @@ class Stored:
 
 
 @lru_cache(maxsize=10)
-def _slab(read: Callable[[Box], NDArray[Any]], spans: tuple[tuple[int, int], ...]) -> NDArray[Any]:
+def _slab(read: Reader, spans: tuple[tuple[int, int], ...]) -> NDArray[Any]:
     return read(tuple(slice(*span) for span in spans))
 
 

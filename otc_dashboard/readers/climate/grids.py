@@ -7,11 +7,11 @@ import numpy as np
 import pyproj
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.projection import LON_LAT, near, transformer
 from otc_dashboard.readers.climate.fields import Gathered
 from otc_dashboard.readers.climate.sources import MAX_CELLS
 from otc_dashboard.records import Field, Floats, Grid, Ints
 
-LONLAT = "EPSG:4326"
 METRES_A_DEGREE = 111_195.0
 
 
@@ -39,11 +39,6 @@ def parsed(crs: str) -> pyproj.CRS:
     if system is None or not (system.is_geographic or system.is_projected):
         raise InputError(f"{crs[:60]!r} is not a coordinate system that can be used. Give one, as in EPSG:3414.", "crs")
     return system
-
-
-@lru_cache(maxsize=64)
-def transformer(source: str, target: str) -> pyproj.Transformer:
-    return pyproj.Transformer.from_crs(source, target, always_xy=True)
 
 
 def placed(crs: str, x: Floats, y: Floats, widths: tuple[float | None, float | None], name: str) -> Placement:
@@ -91,7 +86,7 @@ def _edges(centres: Floats, width: float) -> Floats:
 
 def fitted(crs: str, longitude: Floats, latitude: Floats) -> tuple[Floats, Floats] | None:
     """The x of each column and y of each row, if the points form straight rows and columns in ``crs``."""
-    x, y = transformer(LONLAT, crs).transform(longitude, latitude)
+    x, y = transformer(LON_LAT, crs).transform(longitude, latitude)
     if not (np.isfinite(x).all() and np.isfinite(y).all()):
         return None
     if parsed(crs).is_geographic:
@@ -112,7 +107,7 @@ def resampled(longitude: Floats, latitude: Floats, name: str) -> Placement:
         raise InputError(f"The longitudes and latitudes of {name} do not form a grid. Regrid it first.")
     middle = known.sum() // 2
     crs = f"+proj=laea +lon_0={longitude[known][middle]:.4f} +lat_0={latitude[known][middle]:.4f} +datum=WGS84"
-    x, y = transformer(LONLAT, crs).transform(np.where(known, longitude, np.nan), np.where(known, latitude, np.nan))
+    x, y = transformer(LON_LAT, crs).transform(np.where(known, longitude, np.nan), np.where(known, latitude, np.nan))
     known &= np.isfinite(x)
     x, y = np.where(known, x, np.nan), np.where(known, y, np.nan)
     sides = [np.hypot(np.gradient(x, axis=axis), np.gradient(y, axis=axis)) for axis in (0, 1)]
@@ -131,7 +126,7 @@ def resampled(longitude: Floats, latitude: Floats, name: str) -> Placement:
 def centre(grid: Grid) -> tuple[float, float]:
     """Longitude and latitude of the middle."""
     middle = ((edges[0] + edges[-1]) / 2 for edges in (grid.x_edges, grid.y_edges))
-    longitude, latitude = transformer(grid.crs, LONLAT).transform(*middle)
+    longitude, latitude = transformer(grid.crs, LON_LAT).transform(*middle)
     if not np.isfinite(longitude + latitude):
         raise InputError("The grid lies outside its coordinate system. Give the right one with --crs.", "crs")
     return (longitude + 180) % 360 - 180, latitude
@@ -140,9 +135,9 @@ def centre(grid: Grid) -> tuple[float, float]:
 def bounds(grid: Grid) -> tuple[float, float, float, float]:
     """West, south, east and north in degrees. East passes 180 where the grid crosses that meridian."""
     x, y = (np.linspace(edges[0], edges[-1], 41) for edges in (grid.x_edges, grid.y_edges))
-    longitude, latitude = transformer(grid.crs, LONLAT).transform(*np.meshgrid(x, y))
+    longitude, latitude = transformer(grid.crs, LON_LAT).transform(*np.meshgrid(x, y))
     known, middle = np.isfinite(longitude), centre(grid)[0]
-    longitude, latitude = (longitude[known] - middle + 180) % 360 + middle - 180, latitude[known]
+    longitude, latitude = near(longitude[known], middle), latitude[known]
     west, east = (-180.0, 180.0) if np.ptp(longitude) > 345 else (float(longitude.min()), float(longitude.max()))
     turn = 360 * (west < -180)
     return west + turn, float(latitude.min()), east + turn, float(latitude.max())

@@ -1,0 +1,130 @@
+"""GeoTIFFs, whose variable and time are in the file's name or in its bands' descriptions."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from rasterio.io import DatasetReader
+from rasterio.windows import Window
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.projection import LON_LAT, transformer
+from otc_dashboard.readers import limits
+from otc_dashboard.readers.climate import grids
+from otc_dashboard.readers.climate.clock import decoded
+from otc_dashboard.readers.climate.raster_names import Stamp, stamp_in, variable_in
+from otc_dashboard.readers.climate.sources import MAX_CELLS, Box, File, Source, Variable
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.rasters import open_raster, raster_crs
+
+_ANY_CRS = ReadOptions(crs=LON_LAT)  # for reads that do not depend on where the raster lies
+_NOTES = {
+    "local": "The times in SOLWEIG's file names are taken as local time; --stamps gives another zone.",
+    "unstated": "The rasters' times state no zone and are taken as UTC; --stamps gives another zone.",
+}
+
+
+def band_names(path: Path) -> list[str]:
+    with open_raster(path, _ANY_CRS) as raster:
+        return [text or "" for text in raster.descriptions]
+
+
+def open_geotiff(path: Path, options: ReadOptions) -> list[Source]:
+    """A source for each variable among the bands."""
+    file = File.at(path)
+    with open_raster(path, _ANY_CRS) as raster:
+        bands = defaultdict(list)
+        for band in raster.indexes:
+            bands[_band_variable(raster, band, path, options)].append(band)
+        wanted = any(variable_in(name) or name in options.variable.values() for name in bands)
+        if not wanted:
+            unknown = {name: Variable(name, ("band", "y", "x"), (1, 1, 1), {}, _Bands(file, ())) for name in bands}
+            return [Source(path.name, {"undated": True}, unknown, "")]
+        limits.check_count(raster.width * raster.height, MAX_CELLS, "cells", path.name, "Resample it or cut it down.")
+        return [_source(raster, file, name, tuple(indexes), options) for name, indexes in bands.items()]
+
+
+def _band_variable(raster: DatasetReader, band: int, path: Path, options: ReadOptions) -> str:
+    description = raster.descriptions[band - 1] or ""
+    for name in options.variable.values():
+        if name == str(band) or any(name.lower() in text.lower() for text in (description, path.stem) if len(name) > 1):
+            own = variable_in(description)
+            if not own or name == str(band) or name.lower() in description.lower():
+                return name
+    tags = raster.tags() | raster.tags(band)
+    if found := variable_in(description) or variable_in(tags.get("NETCDF_VARNAME", tags.get("standard_name", ""))):
+        return found
+    if description and raster.count > 1 and not stamp_in(description) and len(set(raster.descriptions)) > 1:
+        return description
+    return variable_in(path.stem) or path.stem
+
+
+def _band_stamp(raster: DatasetReader, band: int, path: Path) -> Stamp | None:
+    tags = raster.tags() | raster.tags(band)
+    if "NETCDF_DIM_time" in tags and "time#units" in tags:
+        number = np.array([float(tags["NETCDF_DIM_time"])])
+        axis = Variable.holding(
+            "time", ("time",), number, units=tags["time#units"], calendar=tags.get("time#calendar", "")
+        )
+        return Stamp(decoded(number, axis, path.name)[0].item(), "utc")
+    texts = raster.descriptions[band - 1] or "", tags.get("Time", tags.get("time", "")), path.stem
+    return next(filter(None, map(stamp_in, texts)), None)
+
+
+def _source(raster: DatasetReader, file: File, name: str, bands: tuple[int, ...], options: ReadOptions) -> Source:
+    tags = raster.tags() | raster.tags(bands[0])
+    attrs: dict[str, Any] = {"crs_wkt": raster_crs(raster, options)} | {
+        key: tags[key] for key in ("caveat", "timezone", "title", "source", "comment") if key in tags
+    }
+    unit = raster.units[bands[0] - 1] or tags.get("units") or tags.get("unit") or ""
+    about = {"units": unit or ("degC" if name.lower() == "tmrt" else "")}  # SOLWEIG always writes °C
+    variables, notes = _coordinates(raster, attrs["crs_wkt"]), []
+    stamps = [stamp for band in bands if (stamp := _band_stamp(raster, band, Path(raster.name)))]
+    if len(set(stamps)) == len(bands):
+        kind = stamps[0].kind
+        times = np.array([stamp.time for stamp in stamps], "M8[s]")
+        variables["time"] = Variable.holding("time", ("time",), times, clock=kind)
+        about["cell_methods"] = "time: mean" if kind in ("day", "mon") else "time: point"
+        attrs["frequency"] = kind
+        notes = [_NOTES[kind]] if kind in _NOTES and not options.stamps else []
+    elif len(bands) > 1:
+        raise InputError(
+            f"{file.path.name} has {len(bands)} bands of {name} without a time each. Put the time in each band's "
+            "description, as in 2024-06-21T14:00Z."
+        )
+    else:
+        attrs["undated"] = True
+    variables[name] = Variable(name, ("time", "y", "x"), (len(bands), *raster.shape), about, _Bands(file, bands))
+    return Source(file.path.name, attrs, variables, f"{file.digest()} {bands}", tuple(notes))
+
+
+def _coordinates(raster: DatasetReader, crs: str) -> dict[str, Variable]:
+    to_map, variables = raster.transform, {}
+    columns, rows = np.arange(raster.width) + 0.5, np.arange(raster.height) + 0.5
+    grids.parsed(crs)
+    if to_map.b or to_map.d:
+        points = transformer(crs, LON_LAT).transform(*(to_map * np.meshgrid(columns, rows)))
+        return {name: Variable.holding(name, ("y", "x"), v) for name, v in zip(("lon", "lat"), points, strict=True)}
+    for name, origin, size, cells in (("x", to_map.c, to_map.a, columns), ("y", to_map.f, to_map.e, rows)):
+        variables[name] = Variable.holding(name, (name,), origin + size * cells, bounds=f"{name}_bounds")
+        edges = origin + size * (cells[:, None] + [-0.5, 0.5])
+        variables[f"{name}_bounds"] = Variable.holding(f"{name}_bounds", (name, "side"), edges)
+    return variables
+
+
+@dataclass(frozen=True)
+class _Bands:
+    file: File
+    bands: tuple[int, ...]
+
+    def __call__(self, box: Box) -> NDArray[Any]:
+        bands = list(self.bands[box[0]])
+        with open_raster(self.file.unchanged(), _ANY_CRS) as raster:
+            stored = raster.read(bands, window=Window.from_slices(*box[1:]), masked=True, out_dtype="float32")
+            scale, offset = (
+                np.array(each, np.float32)[np.array(bands) - 1, None, None] for each in (raster.scales, raster.offsets)
+            )
+        return stored.filled(np.nan) * scale + offset

@@ -1,0 +1,58 @@
+"""The variable and the time in a raster's name or a band's description."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from otc_dashboard.readers.climate.naming import quantity_named
+from otc_dashboard.records import VARIABLES
+
+_SOLWEIG = re.compile(r"_(\d{4})_(\d{1,3})_(\d\d)(\d\d)[DN]?(?![\da-z])")
+_DATED = re.compile(
+    r"(?<!\d)((?:18|19|2[0-2])\d\d)([-_.]?)([01]\d)\2([0-3]\d)"
+    r"(?:[Tt _-]{0,2}H?([0-2]\d)(?:[:_.h-]?([0-5]\d)(?:[:_.-]?[0-5]\d(?:\.\d+)?)?)?h?[ _]?(Z|UTC|[+-]\d\d:\d\d)?)?(?!\d)"
+)
+_MONTH = re.compile(r"(?<!\d)((?:18|19|2[0-2])\d\d)[-_.](0[1-9]|1[0-2])(?![-_.]?\d)")
+_NOT_AIR = {"lst", "surface", "land", "skin", "soil", "sea", "water", "anomaly", "diff", "difference"}
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """``kind`` is "local" for SOLWEIG's clock, "utc", "unstated" for an hour without a zone, "day" or "mon"."""
+
+    time: datetime
+    kind: str
+
+
+def stamp_in(text: str) -> Stamp | None:
+    try:
+        if found := _DATED.search(text):
+            year, _, month, day, hour, minute, zone = found.groups()
+            time = datetime(int(year), int(month), int(day)) + timedelta(hours=int(hour or 0), minutes=int(minute or 0))
+            if zone and zone[0] in "+-":
+                time -= datetime.strptime(zone, "%z").utcoffset() or timedelta()
+            return Stamp(time, "day" if hour is None else "utc" if zone else "unstated")
+        if found := _SOLWEIG.search(text):
+            year, day, hour, minute = map(int, found.groups())
+            return Stamp(datetime(year, 1, 1) + timedelta(day - 1, hours=hour, minutes=minute), "local")
+    except (ValueError, OverflowError):
+        return None
+    found = _MONTH.search(text)
+    return Stamp(datetime(int(found[1]), int(found[2]), 1), "mon") if found else None
+
+
+def variable_in(text: str) -> str | None:
+    """The longest run of words that names a quantity."""
+    words = re.findall(r"[A-Za-z\d]+", text)
+    for length in (4, 3, 2, 1):
+        for start in range(len(words) - length + 1):
+            name = "_".join(words[start : start + length])
+            vague = name.lower() in ("temp", "temperature", "air") and _NOT_AIR & {word.lower() for word in words}
+            if quantity_named(name) and not vague:
+                return name
+    return None
+
+
+def names_climate(text: str) -> bool:
+    name = variable_in(text)
+    return bool(name) and (quantity_named(name or "") in VARIABLES or stamp_in(text) is not None)
