@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from otc_dashboard import wording
 from otc_dashboard.errors import InputError
 
 _TOTAL = re.compile(
@@ -34,8 +35,7 @@ def fold(text: str) -> str:
 
 def listed(names: Iterable[object], most: int = 8) -> str:
     """The first few names, for a message."""
-    every = [str(name)[:60] for name in names]
-    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+    return wording.listed([str(name)[:60] for name in names], most)
 
 
 def find(headers: Iterable[str], *aliases: str) -> str | None:
@@ -68,11 +68,15 @@ def is_measure(header: str) -> bool:
     return not (is_identifier(header) or _NOT_A_MEASURE.search(words(header)))
 
 
+def population_columns(headers: Iterable[str]) -> list[str]:
+    return [header for header in headers if _POPULATION.fullmatch(fold(re.sub(r"\((persons|명)\)", "", header)))]
+
+
 def population_column(headers: Sequence[str], chosen: str | None, source: str) -> str | None:
     """The column that counts people. Several, such as one a census, are asked about."""
     if chosen:
         return require(headers, chosen, source=source, option="population_column")
-    found = [header for header in headers if _POPULATION.fullmatch(fold(re.sub(r"\((persons|명)\)", "", header)))]
+    found = population_columns(headers)
     plain = [header for header in found if fold(header) in ("population", "totalpopulation")]
     if len(plain or found) > 1:
         raise InputError(

@@ -1,0 +1,113 @@
+"""A user's own index: a table of inputs and values, long or laid out as a chart."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import names, numbers
+from otc_dashboard.readers.climate.quantities import QUANTITIES, spelling
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.stations import columns, units
+from otc_dashboard.readers.tables import Table, read_table
+from otc_dashboard.records import AIR, HUMIDITY, RADIANT, VARIABLES, WIND, Floats, IndexTable
+
+_VALUE = "index"
+"""The key of the index's own column in ``--variable`` and ``--unit``."""
+_SYMBOLS = {"v": WIND, "va": WIND, "vel": WIND, "tr": RADIANT, "tdb": AIR}
+_HOTTEST_CELSIUS = 60
+
+
+def input_columns(table: Table) -> dict[str, str]:
+    """The header of each climate variable in a long table."""
+    found = {variable: headers[0] for variable, headers in columns.variables(table, table.headers).items()}
+    found = {v: header for symbol, v in _SYMBOLS.items() if (header := table.find(symbol))} | found
+    return {variable: found[variable] for variable in VARIABLES if variable in found}
+
+
+def is_chart(table: Table) -> bool:
+    return len(table.headers) > 3 and all(numbers.is_number(_bare(header)) for header in table.headers[1:])
+
+
+def _bare(header: str) -> str:
+    return re.sub(r"\s*°\s*[CF]?$", "", header)
+
+
+def read_index_table(path: Path, options: ReadOptions) -> IndexTable:
+    table = read_table(path, options)
+    given, (title, values) = _chart(table) if is_chart(table) else _long(table)
+    notes = list(table.notes)
+    degrees = units.stated_unit(AIR, given[AIR][0], options) or _unstated_degrees(table, given[AIR][1], notes)
+    inputs = np.column_stack([_input(table, v, *given[v], degrees) for v in VARIABLES if v in given])
+    own = units.stated_unit(AIR, title, options.but(unit={AIR: options.unit.get(_VALUE, degrees)}))
+    factor, offset = QUANTITIES[AIR].units[own or degrees]
+    whole = np.isfinite(values) & np.isfinite(inputs).all(axis=1)
+    if not whole.all():
+        notes.append(f"Incomplete entries of {table.source} were left out: {(~whole).sum():,}.")
+    needed = (len(given) + 1) * (len(given) + 2) // 2
+    if whole.sum() < needed:
+        raise InputError(f"{table.source} has {whole.sum()} complete entries; a fit needs at least {needed}. Add more.")
+    variables = tuple(variable for variable in VARIABLES if variable in given)
+    return IndexTable(path.stem, variables, inputs[whole], values[whole] * factor + offset, tuple(notes))
+
+
+def _long(table: Table) -> tuple[dict[str, tuple[str, Floats]], tuple[str, Floats]]:
+    inputs = input_columns(table)
+    rest = [header for header in table.headers if header not in inputs.values() and table.is_numeric(header)]
+    chosen = table.options.variable.get(_VALUE)
+    value = table.require(chosen, option="variable") if chosen else rest[0] if len(rest) == 1 else None
+    if AIR not in inputs or not value:
+        raise InputError(
+            f"{table.source} has the columns {names.listed(table.headers, 25)}. An index table needs air temperature, "
+            f"any of humidity, wind and radiant temperature, and one column of values. Name them with --variable, "
+            f"such as {AIR}=COLUMN or {_VALUE}=COLUMN.",
+            "variable",
+        )
+    return {v: (header, table.numbers(header)) for v, header in inputs.items()}, (value, table.numbers(value))
+
+
+def _chart(table: Table) -> tuple[dict[str, tuple[str, Floats]], tuple[str, Floats]]:
+    """The corner cell names what runs down the side, and may name what runs along the top after a backslash."""
+    corner, *tops = table.headers
+    side, top = [*re.split(r"\s*\\\s*|\s+/\s+", corner), ""][:2]
+    down = columns.variable_named(side)
+    along = columns.variable_named(top) or (HUMIDITY if down == AIR else AIR)
+    if down not in VARIABLES or along not in VARIABLES or (down == AIR) == (along == AIR):
+        raise InputError(
+            f"{table.source} is laid out as a chart, but its corner cell, {corner!r}, does not say what its rows and "
+            "columns are. Write them there, rows first, such as: humidity (%) \\ temperature (°F)."
+        )
+    across, _ = numbers.parse([_bare(header) for header in tops], lambda _: "point")
+    given = {
+        str(down): (side, np.tile(table.numbers(corner), len(tops))),
+        along: (top or tops[0], np.repeat(across, len(table))),
+    }
+    return given, ("", np.concatenate([table.numbers(header) for header in tops]))
+
+
+def _unstated_degrees(table: Table, temperatures: Floats, notes: list[str]) -> str:
+    if (temperatures > _HOTTEST_CELSIUS).any():
+        raise InputError(
+            f"{table.source} states no unit, and temperatures up to {np.nanmax(temperatures):g} are not plausible in "
+            f"°C. Give the unit, such as --unit {AIR}=degF; the index is taken to be in the same.",
+            "unit",
+        )
+    notes.append(f"{table.source} states no unit for temperature; it was taken as °C.")
+    return spelling("°C")
+
+
+def _input(table: Table, variable: str, header: str, raw: Floats, degrees: str) -> Floats:
+    kind = QUANTITIES[variable]
+    usual = {AIR: degrees, RADIANT: degrees, HUMIDITY: "%" if (raw > 1).any() else "1"}
+    unit = units.stated_unit(variable, header, table.options) or usual.get(variable)
+    remedy = f"Give its unit with --unit {variable}=UNIT: {kind.examples}."
+    if unit is None:
+        raise InputError(f"{table.source} states no unit for {kind.label}. {remedy}", "unit")
+    factor, offset = kind.units[unit]
+    values = raw * factor + offset
+    if (impossible := (values < kind.low) | (values > kind.high)).any():
+        raise InputError(
+            f"{table.source}: {kind.label} of {values[impossible][0]:g} {kind.unit} is not possible. {remedy}", "unit"
+        )
+    return values

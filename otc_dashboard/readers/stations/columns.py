@@ -1,0 +1,145 @@
+"""What each column of a station table holds, from its header and its cells."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import dates, names
+from otc_dashboard.readers.tables import Table
+from otc_dashboard.records import AIR, HUMIDITY, RADIANT, WIND
+
+DEW, DIRECTION = "dew_point", "wind_direction"
+
+# Tried in this order, on a header's lower-case words.
+_SPELLINGS = {
+    DEW: "dew ?point\\w*|dew|td|tdew|dwpt|dwp[fc]|d2m|taupunkt\\w*|dauwpunt\\w*|rosee|rocio|이슬점\\w*|露点\\w*",
+    RADIANT: "tmrt|mrt|radiant",
+    DIRECTION: "wind ?dir\\w*|direction|wd|wdir|dd|drct|windrichtung|windrichting|direccion|풍향|[風风]向",
+    WIND: "wind|windspeed|ws|ws\\d+m?|wspd|ff|sknt|windgeschwindigkeit|windsnelheid|vent|viento|vento|풍속|[風风]速",
+    HUMIDITY: "rh|rh2m?|rhum|relh|relhum|hum|humidity|rf|hr|hurs|\\w*feuchte|\\w*feuchtigkeit|\\w*vochtigheid|humidite"
+    "|humedad|umidade|umidita|\\w*습도|\\w*湿度",
+    AIR: "t|ta|tt|tas|t2m?|tair|airt|air ?temp\\w*|temp[cf]?|tmp[cf]?|tavg|tmean|dry ?bulb\\w*|(luft)?temperatu+r[ea]?"
+    "|(평균)?기온|온도|\\w*[気气]温",
+}
+_PATTERNS = {variable: re.compile(rf"\b({spellings})\b") for variable, spellings in _SPELLINGS.items()}
+_ANOTHER_THING = re.compile(
+    r"^n |\b(count|flag|qc|qn|quality|status|code|max|(?<!\d )min|maximum|minimum|highest|lowest|range|std|sd|gusts?|globe"
+    r"|soil|surface|ground|water|sea|road|wet|dry air|apparent|feels|chill|index|indoor|specific|absolute|period|battery)\b"
+)
+_STATION = (
+    "station id|stations id|station code|station number|station no|stn|stn id|지점|station|station name|site id|site"
+    "|site name|sensor id|sensor|logger id|logger|device id|device|estacion|estacao|stazione|location|name|id"
+)
+_TIME_WORDS = re.compile(r"date|time|datum|zeit|fecha|yyyy|epoch|일시|날짜|^(dt|ts|tag|day|valid|data)$")
+_CALENDAR = (
+    ("year", "yr", "yyyy", "jahr", "jaar", "año", "année", "년"),
+    ("month", "mo", "mm", "monat", "maand", "mes", "mois", "월"),
+    ("day", "dy", "dd", "tag", "dag", "día", "jour", "일"),
+)
+HOUR_HEADERS = ("hour", "hh", "hr", "stunde", "uur", "hora", "heure", "time", "시")
+MINUTE_HEADERS = ("minute", "min", "mi", "mn")
+_LATITUDE = re.compile(r"\b(lat|latitude|latitud|breite|geobreite|breedtegraad|위도|[緯纬]度)\b")
+_LONGITUDE = re.compile(r"\b(lon|lng|long|longitude|longitud|lange|geolaenge|lengtegraad|경도|[経经]度)\b")
+_NORTHING, _EASTING = re.compile(r"\b(y|north|northing|nord)\b"), re.compile(r"\b(x|east|easting|ost)\b")
+_NOT_A_STATION = re.compile(r"^(column \d+|unnamed \d+|index|row|record|elev\w*|alt|altitude|height|doy)$")
+
+
+def spaced(header: str) -> str:
+    """A header's words, also where it runs them together as in "WindSpeed"."""
+    return names.words(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", header))
+
+
+def variable_named(text: str) -> str | None:
+    words = re.sub(r"\b(km|m) hr\b|\b(\d+ )?hr (?=mean|avg)", "", spaced(text))
+    if _ANOTHER_THING.search(words):
+        return None
+    return next((variable for variable, pattern in _PATTERNS.items() if pattern.search(words)), None)
+
+
+def variables(table: Table, among: Iterable[str]) -> dict[str, list[str]]:
+    """The columns that could hold each variable. A user's choice comes alone."""
+    chosen = {key: header for key, name in table.options.variable.items() if (header := table.find(name))}
+    found: dict[str, list[str]] = {key: [header] for key, header in chosen.items() if key in _SPELLINGS}
+    for header in among:
+        variable = variable_named(header)
+        if variable and variable not in chosen and header not in chosen.values() and table.is_numeric(header):
+            found.setdefault(variable, []).append(header)
+    return found
+
+
+def calendar(table: Table) -> list[str]:
+    """The columns of year, month and day, if there are all three."""
+    found = [table.find(*aliases) for aliases in _CALENDAR]
+    return list(filter(None, found)) if all(found) else []
+
+
+def date(table: Table) -> str | None:
+    def holds_dates(header: str) -> bool:
+        says_so = bool(_TIME_WORDS.search(names.words(header)))
+        return table.mostly(header, lambda cell: dates.is_date(cell, says_so))
+
+    return next(filter(holds_dates, table.headers), None)
+
+
+def clock(table: Table) -> str | None:
+    """The column with the time of day, where it is apart from the date."""
+    return next((header for header in table.headers if table.mostly(header, dates.is_clock)), None)
+
+
+def times(table: Table) -> list[str]:
+    """Every column that tells the time. There are none in a table without dates."""
+    day = date(table)
+    parts = [day, *calendar(table)] if day else calendar(table)
+    if not parts:
+        return []
+    hour = table.find(*HOUR_HEADERS)
+    if hour and names.fold(hour) == "hr" and day:  # Beside a date, HR is humidity in several languages.
+        hour = None
+    return list(dict.fromkeys(filter(None, [*parts, clock(table), hour, hour and table.find(*MINUTE_HEADERS)])))
+
+
+def coordinates(table: Table) -> tuple[str, str] | None:
+    """The columns of x and y."""
+    for patterns in ((_LONGITUDE, _LATITUDE), (_EASTING, _NORTHING)):
+        x, y = (next((h for h in table.headers if p.search(spaced(h)) and table.is_numeric(h)), None) for p in patterns)
+        if x and y and x != y:
+            return x, y
+    return None
+
+
+def station(table: Table, among: list[str], time_columns: list[str]) -> str | None:
+    """The column that names the station in a long table: by its header, or as what tells equal times apart."""
+    if chosen := names.find(among, table.options.name_column or ""):
+        return chosen
+    stamps = np.zeros(len(table), np.int64)
+    for header in time_columns:
+        stamps = stamps * len(table.columns[header].cells) + table.columns[header].codes
+    for alias in _STATION.split("|"):
+        if (header := names.find(among, alias)) and len(table.columns[header].cells) <= max(1, len(table) - 1):
+            return header
+    count = len(np.unique(stamps))
+    if count > 0.75 * len(table):
+        return None
+    labels = [h for h in among if (not table.is_numeric(h) or names.is_identifier(h)) and not variable_named(h)]
+    pairs = {h: len(np.unique(stamps * len(table.columns[h].cells) + table.columns[h].codes)) for h in labels}
+    return next((h for h in labels if pairs[h] > 0.9 * len(table) and len(table.columns[h].cells) < len(table)), None)
+
+
+def wide(table: Table, among: list[str]) -> list[str]:
+    """The columns that could each be a station."""
+    return [header for header in among if table.is_numeric(header) and not _NOT_A_STATION.match(names.words(header))]
+
+
+def only_one(variable: str, headers: list[str], table: Table) -> str:
+    """Of several columns for one variable, the mean; otherwise the user is asked."""
+    means = [header for header in headers if re.search(r"\b(mean|avg|average|speed|air)\b", spaced(header))]
+    same = len({re.sub(r"(deg)?[cfk]$|kmh|mph|ms$|kt$", "", names.fold(header)) for header in headers}) == 1
+    if len(means) != 1 and not same:
+        raise InputError(
+            f"{table.source} has several columns that could be {variable.replace('_', ' ')}: {names.listed(headers)}. "
+            f"Choose one with --variable {variable}=COLUMN.",
+            "variable",
+        )
+    return (means or headers)[0]

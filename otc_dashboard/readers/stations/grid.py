@@ -1,0 +1,135 @@
+"""A climate grid from stations alone."""
+
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+import shapely
+
+from otc_dashboard import wording
+from otc_dashboard.errors import InputError
+from otc_dashboard.geometry import projection
+from otc_dashboard.readers import limits
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.stations.steps import hourly, local_times
+from otc_dashboard.records import VARIABLES, Climate, Floats, Grid, Layer, Stations, fingerprint
+from otc_dashboard.risk.interpolation import interpolate, inverse_distance_weights, leave_one_out_errors
+
+_CELL_SIZES = (50, 100, 200, 250, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
+_USUAL_CELLS = 4000
+_FARTHEST = 100_000  # metres from the zones to the nearest station
+
+
+@dataclass(frozen=True, eq=False)
+class _Interpolated:
+    values: Floats
+    points: Floats
+    grid: Grid
+
+    def __call__(self, steps: slice, rows: slice, columns: slice) -> Floats:
+        x, y = self.grid.centres()
+        x, y = np.meshgrid(x[columns], y[rows])
+        weights = inverse_distance_weights(np.column_stack([x.ravel(), y.ravel()]), self.points)
+        values = self.values[steps]
+        return interpolate(values, weights).astype(np.float32).reshape(len(values), *x.shape)
+
+
+def to_grid(stations: Stations, options: ReadOptions, cover: Layer | None = None) -> tuple[Climate, Stations]:
+    """The stations interpolated over themselves and ``cover``, and each one's error when it is left out."""
+    used = _usable(hourly(stations))
+    places = shapely.points(used.longitude, used.latitude)
+    centre = projection.middle(places, projection.LON_LAT)
+    crs = projection.metric_crs([cover.crs] if cover else [], centre)
+    points = np.column_stack(projection.transformer(projection.LON_LAT, crs).transform(used.longitude, used.latitude))
+    grid = _grid(crs, np.vstack([points, *([_corners(cover, crs, centre, points)] if cover else [])]), options)
+    errors = {variable: leave_one_out_errors(values, points) for variable, values in used.values.items()}
+    resolution: Literal["hours", "days", "months"] = (
+        "hours" if used.step_hours < 23 else "days" if used.step_hours < 27 * 24 else "months"
+    )
+    times = used.times if resolution == "hours" else local_times(used).astype("M8[D]").astype("M8[s]")
+    reporting = {variable: int(np.isfinite(values).any(axis=0).sum()) for variable, values in used.values.items()}
+    climate = Climate(
+        grid=grid,
+        times=times,
+        timezone=used.timezone,
+        fields={variable: _Interpolated(values, points, grid) for variable, values in used.values.items()},
+        key=fingerprint(
+            crs, grid.x_edges, grid.y_edges, times, used.timezone, points, *used.values, *used.values.values()
+        ),
+        source=used.source,
+        step_hours=used.step_hours,
+        resolution=resolution,
+        origins={v: f"by inverse distance from {wording.count(n, 'station')}" for v, n in reporting.items()},
+        label=f"Interpolated from {wording.count(len(used.names), 'station')}",
+        notes=(*used.notes, _error_note(errors)),
+    )
+    return climate, replace(used, values=errors)
+
+
+def _usable(stations: Stations) -> Stations:
+    """The stations that have a place, and the variables and steps for which they have values."""
+    placed = np.isfinite(stations.longitude + stations.latitude)
+    if not placed.any():
+        raise InputError(
+            f"The stations in {stations.source} have no coordinates: {wording.listed(stations.names)}. "
+            "Add a table with each station's name, latitude and longitude."
+        )
+    values = {
+        v: stations.values[v]
+        for v in VARIABLES
+        if np.isfinite(stations.values.get(v, np.nan) + np.where(placed, 0, np.nan)).any()
+    }
+    if not values:
+        raise InputError(f"No station with coordinates in {stations.source} has temperature, humidity or wind speed.")
+    known = np.any([np.isfinite(series) for series in values.values()], axis=0) & placed
+    steps, kept = known.any(axis=1), known.any(axis=0)
+    unplaced = wording.listed(list(compress(stations.names, ~placed)), 20)
+    return replace(
+        stations,
+        names=tuple(compress(stations.names, kept)),
+        longitude=stations.longitude[kept],
+        latitude=stations.latitude[kept],
+        times=stations.times[steps],
+        values={variable: series[steps][:, kept] for variable, series in values.items()},
+        notes=stations.notes + (f"Stations without coordinates were left out: {unplaced}.",) * bool(unplaced),
+    )
+
+
+def _corners(cover: Layer, crs: str, centre: tuple[float, float], points: Floats) -> Floats:
+    corners = shapely.total_bounds(projection.move(shapely.envelope(cover.shapes), cover.crs, crs, centre))
+    if not shapely.distance(shapely.box(*corners), shapely.multipoints(points)) <= _FARTHEST:
+        lon, lat = projection.middle(cover.shapes, cover.crs)
+        raise InputError(
+            f"The zones in {cover.source} lie around longitude {lon:.2f}, latitude {lat:.2f}, and the stations around "
+            f"{centre[0]:.2f}, {centre[1]:.2f}: over {_FARTHEST // 1000} km apart. Check both files' coordinates.",
+            "crs",
+        )
+    return corners.reshape(2, 2)
+
+
+def _grid(crs: str, points: Floats, options: ReadOptions) -> Grid:
+    low, high = points.min(axis=0), points.max(axis=0)
+    fitting = (size for size in _CELL_SIZES if np.prod((high - low) / size + 2) <= _USUAL_CELLS)
+    size = options.cell_size or next(fitting, _CELL_SIZES[-1])
+    first, last = np.floor(low / size - 0.5), np.ceil(high / size + 0.5)
+    limits.check_count(
+        int(np.prod(last - first)),
+        limits.STATION_CELLS,
+        f"cells of {size:g} m",
+        "The stations' grid",
+        "Give a larger --cell-size.",
+        "cell_size",
+    )
+    return Grid(crs, *(np.arange(start, end + 1) * size for start, end in zip(first, last, strict=True)))
+
+
+def _error_note(errors: dict[str, Floats]) -> str:
+    misses = [
+        f"{np.sqrt(np.nanmean(error**2)):.2f} {VARIABLES[variable][1]} in {VARIABLES[variable][0]}"
+        for variable, error in errors.items()
+        if np.isfinite(error).any()
+    ]
+    if not misses:
+        return "No two stations report at the same time, so the climate is the same everywhere and its error unknown."
+    return f"Predicting each station from the others misses by {wording.listed(misses)} (root mean square)."

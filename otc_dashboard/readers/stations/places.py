@@ -1,0 +1,95 @@
+"""Where the stations are: from their own rows, or from a list of stations."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import dates, names
+from otc_dashboard.readers.people import match_names
+from otc_dashboard.readers.stations import columns
+from otc_dashboard.readers.tables import Table
+from otc_dashboard.records import Floats, Ints
+
+_ENDS = ("end", "end date", "date end", "valid to", "to", "until", "closed", "bis datum", "종료일")
+_STARTS = ("start", "start date", "date start", "valid from", "from", "begin", "opened", "von datum", "시작일")
+
+
+def lon_lat(table: Table) -> Floats:
+    """Each row's longitude and latitude, as two columns. NaN where it has none."""
+    headers = columns.coordinates(table)
+    assert headers
+    x, y = (table.numbers(header) for header in headers)
+    x, y = (np.where((x == 0) & (y == 0) | np.isin(v, (-999, -9999, -999.9)), np.nan, v) for v in (x, y))
+    x = -abs(x) if re.search(r"[(°]\s*W\b", headers[0]) else x
+    y = -abs(y) if re.search(r"[(°]\s*S\b", headers[1]) else y
+    if (np.fmax(abs(x), abs(y)) > 360).mean() > 0.5:
+        x, y = _from_projected(x, y, headers, table)
+    table.refuse(headers[1], abs(y) > 90, "A latitude lies between -90 and 90. Are the two columns swapped?")
+    table.refuse(headers[0], abs(x) > 360, "A longitude lies between -180 and 360.")
+    return np.where(np.isnan(x + y)[:, None], np.nan, np.column_stack([np.where(x > 180, x - 360, x), y]))
+
+
+def _from_projected(x: Floats, y: Floats, headers: tuple[str, str], table: Table) -> tuple[Floats, Floats]:
+    from otc_dashboard.geometry.projection import LON_LAT, is_angular, transformer
+
+    crs = table.options.crs
+    try:
+        if crs and not is_angular(crs):
+            return transformer(crs, LON_LAT).transform(x, y)
+    except RuntimeError:
+        raise InputError(f"{crs!r} is not a coordinate system. Give one such as EPSG:3414.", "crs") from None
+    raise InputError(
+        f"{' and '.join(headers)} in {table.source} reach {np.nanmax(x):,.0f} and {np.nanmax(y):,.0f}, so they are not "
+        "degrees. Give their coordinate system with --crs, such as EPSG:3414.",
+        "crs",
+    )
+
+
+def look_up(stations: Sequence[str], table: Table, moment: np.datetime64) -> tuple[Floats, str]:
+    """The stations' places at ``moment`` in a list of stations, and the column that they were matched by."""
+    order = _by_service(table, moment)
+    year = str(moment.astype("M8[Y]"))
+    keys = [header for header in table.headers if header not in (columns.coordinates(table) or ())]
+    rows = {header: _rows(stations, table.text(header)[order]) for header in keys}
+
+    def merit(header: str) -> tuple[bool, bool, int]:
+        """Where stations are renumbered each year, the numbers of the observations' year count."""
+        found = int((rows[header] >= 0).sum())
+        is_label = (
+            not table.is_numeric(header) or header == keys[0] or not re.search("elev|alt|height|고도", header.lower())
+        )
+        return bool(found) and is_label, bool(found) and year in header, found
+
+    if not keys:
+        raise InputError(f"{table.source} has coordinates but no column of station names. Add one.")
+    best = max(keys, key=merit)
+    found = rows[best] >= 0
+    used = np.zeros(len(table), bool)
+    used[order[rows[best][found]]] = True
+    result = np.full((len(stations), 2), np.nan)
+    if used.any():
+        result[found] = lon_lat(table.only(used))[np.cumsum(used)[order[rows[best][found]]] - 1]
+    return result, best
+
+
+def _rows(stations: Sequence[str], given: Sequence[str]) -> Ints:
+    """A station called "99 (Ref)" is also found as "99"."""
+    firsts = {text: row for row, text in reversed(list(enumerate(given)))}
+    texts = sorted(firsts, key=lambda text: firsts[text])
+    rows = match_names(stations, texts).rows
+    if (rows < 0).any():
+        bare = match_names([re.sub(r"\s*\(.*\)$", "", name) for name in stations], texts).rows
+        rows = np.where(rows < 0, bare, rows)
+    return np.array([firsts[texts[row]] if row >= 0 else -1 for row in rows])
+
+
+def _by_service(table: Table, moment: np.datetime64) -> Ints:
+    """The rows of a station history, those in force at ``moment`` first."""
+    away = np.zeros(len(table))
+    for aliases, sign in ((_STARTS, 1), (_ENDS, -1)):
+        header = names.find(table.headers, *aliases)
+        if header and table.mostly(header, lambda cell: dates.is_date(cell, True)):
+            away = np.fmax(away, sign * ((table.dates(header)[0] - moment) / np.timedelta64(1, "D")))
+    return np.argsort(away, kind="stable")
