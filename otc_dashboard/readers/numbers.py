@@ -8,10 +8,7 @@ import numpy as np
 
 from otc_dashboard.records import Bools, Floats
 
-MISSING = frozenset(
-    ["", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "/", "?", "*", "na", "n/a", "n.a.", "#n/a", "nan"]
-    + ["null", "none", "nil", "missing"]
-)
+_MISSING = re.compile(r"|[-–—−.…]+|[:/?*]|#?n[/.]?a\.?|nan|nat|null|none|nil|missing", re.IGNORECASE)
 _EXPONENT = r"([eE][+-]?\d+)?"
 _FORMS = {
     "point": re.compile(rf"[+-]?((\d+|[1-9]\d{{0,2}}(,\d{{2,3}})*,\d{{3}})(\.\d*)?|\.\d+){_EXPONENT}"),
@@ -23,7 +20,7 @@ EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
+    return bool(_MISSING.fullmatch(cell))
 
 
 def _bare(cell: str) -> str:
@@ -50,15 +47,25 @@ def parse(cells: Sequence[str], settle: Callable[[str], str]) -> tuple[Floats, B
     ``settle`` gives the decimal mark for a cell such as 1,234 when the other cells do not show it.
     """
     values, bad = np.full(len(cells), np.nan), np.zeros(len(cells), bool)
-    mark = None
-    for index, cell in enumerate(cells):
-        bare = cell if _FORMS["point"].fullmatch(cell) else _bare(cell)
+    mark = decimal_mark(cells[:200])
+    if mark == "point":  # Plain numbers, the bulk of a large file, need no second look.
+        values = np.array([_plain(cell) for cell in cells])
+    for index in np.flatnonzero(~np.isfinite(values)).tolist():
+        cell = cells[index]
+        bare = _bare(cell)
         if EITHER_WAY.fullmatch(bare):
-            mark = own = mark or decimal_mark(cells[:2000]) or settle(cell)
-        elif not (own := next((name for name, form in _FORMS.items() if form.fullmatch(bare)), "")):
+            mark = own = mark or decimal_mark(cells) or settle(cell)
+        elif not (own := next(iter(_marks(bare)), "")):
             bad[index] = not is_missing(cell)
             continue
         values[index] = float(bare.replace(",", "") if own == "point" else bare.replace(".", "").replace(",", "."))
     bad |= np.isinf(values)
     values[bad] = np.nan
     return values, bad
+
+
+def _plain(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return np.nan

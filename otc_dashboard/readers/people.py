@@ -17,6 +17,8 @@ from otc_dashboard.readers.tables import Table, read_table
 from otc_dashboard.records import Bools, Floats, Ints, Layer
 
 _AGE_BAND = re.compile(r"(?:ages?|aged|a|y)? ?(under |lt ?)?(\d{1,3})(?: ?(?:to |bis )?(\d{1,3}))?( ?[a-z세 ]*)")
+_FEWEST_MATCHES = 0.2
+"""Of the zones or the rows, whichever are fewer. Fewer matches are chance, or names of another level."""
 _RATE = re.compile(r"%|\b(share|rate|ratio|percent|pct|density|mean|median|average|avg|per|index|year)\b")
 
 
@@ -45,13 +47,13 @@ def match_names(wanted: Sequence[str], given: Sequence[str]) -> Match:
         for row in reversed(range(len(given))):
             if row not in taken:
                 free[key(given[row])].append(row)
-        for index in np.flatnonzero(rows < 0):
+        for index in np.flatnonzero(rows < 0).tolist():
             if candidates := free.get(key(wanted[index])):
                 rows[index] = candidates.pop()
     return Match(
         rows,
         tuple(name for name, row in zip(wanted, rows, strict=True) if row < 0),
-        tuple(given[row] for row in np.setdiff1d(np.arange(len(given)), rows)),
+        tuple(given[row] for row in np.setdiff1d(np.arange(len(given)), rows).tolist()),
     )
 
 
@@ -75,12 +77,12 @@ def join_people(zones: Layer, path: Path, options: ReadOptions) -> Layer:
     ids, given = np.array(zones.ids, object), table.text(name)
     if rows.max() > 1:
         notes.append(f"{table.source} has several rows for a zone, which were added up by {name}.")
+    lost, twins = np.nansum(people[~joined]), [zone for zone, count in Counter(zones.names).items() if count > 1]
     remarks = {
         f"Zones that are not in {table.source} are taken as empty": ids[rows == 0],
         f"Zones without a number in {table.source} are taken as empty": ids[(rows > 0) & np.isnan(population)],
-        f"Names in {table.source} that match no zone were left out, with {np.nansum(people[~joined]):,.0f} people": list(
-            dict.fromkeys(given[~joined])
-        ),
+        f"Names in {table.source} that match no zone ({lost:,.0f} people)": dict.fromkeys(given[~joined]),
+        f"Zones that share a name were paired with the rows of {table.source} in order": twins,
     }
     notes += [f"{text}: {names.listed(which, 20)}." for text, which in remarks.items() if len(which)]
     figures = other_figures(table, {name, *used})
@@ -97,10 +99,13 @@ def join_people(zones: Layer, path: Path, options: ReadOptions) -> Layer:
 def _best_name_column(table: Table, zones: Layer) -> str:
     found = {h: int((match_names(zones.names, column.cells).rows >= 0).sum()) for h, column in table.columns.items()}
     chosen = table.find(table.options.name_column or "")
-    best = chosen if chosen and found[chosen] else max(found, key=lambda header: found[header])
-    if not found[best]:
+    best = (
+        chosen if chosen and 2 * found[chosen] > max(found.values()) else max(found, key=lambda header: found[header])
+    )
+    if found[best] < _FEWEST_MATCHES * min(len(zones.names), len(table)):
         raise InputError(
-            f"No name in {table.source} matches a zone. The zones are {names.listed(zones.names, 4)}; the table has "
+            f"Only {found[best]} of the names in {table.source} match a zone. "
+            f"The zones are {names.listed(zones.names, 4)}; the table has "
             f"{names.listed(table.columns[table.name_column()].cells, 4)}. "
             "Choose the zones' matching column with --name-column.",
             "name_column",
@@ -121,7 +126,7 @@ def _owners(table: Table, name: str, zones: Layer) -> Ints:
     """The zone of each row, or -1."""
     given = table.text(name)
     repeated = {_key(zone) for zone, count in Counter(zones.names).items() if count > 1}
-    match = match_names(zones.names, given)
+    match = match_names(zones.names, list(given))
     owner = np.full(len(given), -1)
     owner[match.rows[match.rows >= 0]] = np.flatnonzero(match.rows >= 0)
     first = {_key(given[row]): owner[row] for row in np.flatnonzero(owner >= 0)}

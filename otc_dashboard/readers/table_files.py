@@ -80,7 +80,7 @@ def _delimited(text: str, source: str) -> tuple[pd.DataFrame, str]:
             io.BytesIO(text[sum(map(len, head[:start])) :].encode()),
             sep=r"\s+" if delimiter == _WHITESPACE else delimiter,
             names=range(width),
-            dtype=object if width > 20 else "category",
+            dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -125,13 +125,12 @@ def _header_row(rows: list[list[str]], source: str) -> int:
     for index in full[1:-1][:30]:
         row = rows[index]
         cells = [cell for cell in row if cell]
-        wider = _extent(row) > _extent(rows[start]) and not _is_value(row[0])
-        if any(map(_is_value, cells)) and not (wider and rows[start][0].endswith(":")):
-            if not rows[index][0].endswith(":"):
+        if any(map(_is_value, cells)):
+            if not row[0].endswith(":"):  # Unlike "Exported:, 2024-07-31", this row is data.
                 break
         elif not is_units(row) and not any(map(numbers.is_missing, cells)):
-            if wider or any(_is_value(cell) for later in rows[index + 1 : index + 4] for cell in later):
-                start = index
+            over_values = any(_is_value(cell) for later in rows[index + 1 : index + 4] for cell in later)
+            start = index if over_values or _extent(row) > _extent(rows[start]) else start
     return start
 
 
@@ -142,6 +141,8 @@ def _extent(row: list[str]) -> int:
 def is_units(row: list[str]) -> bool:
     """Whether a row under the header gives the columns' units."""
     unit = r"(?i)[(\[].*[)\]]|[°º]\s*[cf]?|deg\w* ?[cf]?|%|m/s|km/h|knots|kt|mph|km2|km²|hpa|w/m2|mm"
+    if set(row) <= {"", "-"}:
+        return "-" in row and not row[0]
     return any(re.fullmatch(unit, cell) for cell in row) and not any(map(_is_value, row))
 
 

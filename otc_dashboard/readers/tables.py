@@ -126,7 +126,8 @@ class Table:
             )
 
         column = self.columns[header]
-        times, offsets = (part[column.codes] for part in dates.parse(column.cells, settle))
+        times, offsets = dates.parse(column.cells, settle)
+        times, offsets = times[column.codes], offsets[column.codes]
         if np.isnat(times).any():
             bad = np.isnat(times) & ~column.per_row(numbers.is_missing)
             self.refuse(header, bad, "It must be a date, such as 2024-07-31 14:00.")
@@ -160,7 +161,7 @@ def read_table(path: Path, options: ReadOptions) -> Table:
     filled = sum(column.per_row(bool).astype(np.int32) for column in columns)
     rows = (filled > 0) & np.any([column.codes != column.codes[0] for column in columns], axis=0)
     if second and table_files.is_units(second[0]):
-        headers = [f"{h} ({u.strip('()[]')})" if u else h for h, u in zip(headers, second[0], strict=True)]
+        headers = [f"{h} ({u.strip('()[]')})" if u.strip("-") else h for h, u in zip(headers, second[0], strict=True)]
         rows[1] = False
     rows &= ~_footnotes(next(c for c, h in zip(columns, headers, strict=True) if h), np.asarray(filled))
     if not rows.any():

@@ -72,6 +72,8 @@ def _member(files: list[Path], wanted: str | None, source: str) -> Path:
     found = sorted({file.parent for file in files if file.suffix == ".gdbtable"})
     for suffix in SUFFIXES:
         found = found or [file for file in files if file.suffix.lower() == suffix]
+    if len(found) > 1 and found[0].suffix.lower() == ".kml":  # A KMZ's first document may only list the others.
+        found = [file for file in found if file.stat().st_size > 1_000_000 or b"Polygon" in file.read_bytes()] or found
     if not found:
         raise InputError(f"{source} holds no {_FORMATS}. It holds {listed(f.name for f in files) or 'nothing'}.")
     stems = [file.stem for file in found]

@@ -9,6 +9,7 @@ import pyproj
 import shapely
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.geometry import projection
 from otc_dashboard.readers import attributes, limits
 from otc_dashboard.readers.names import listed
 from otc_dashboard.readers.options import ReadOptions
@@ -26,7 +27,7 @@ def read_layer(path: Path, options: ReadOptions, most: int = limits.POLYGONS) ->
     if not shapely.get_num_coordinates(features.shapes).any():
         raise InputError(f"{source} has no shapes. Export it again with its geometry.")
     crs = _crs(features.crs, features.shapes, options, source)
-    shapes, repaired = _repaired(_unwrapped(features.shapes) if pyproj.CRS(crs).is_geographic else features.shapes)
+    shapes, repaired = _repaired(_unwrapped(features.shapes) if projection.is_angular(crs) else features.shapes)
     kept = shapely.area(shapes) > 0
     if not kept.any():
         raise InputError(f"{source} has no polygons. Zones must be areas, not points or lines.")
@@ -95,7 +96,7 @@ def _repaired(shapes: Shapes) -> tuple[Shapes, Bools]:
     points, owners = shapely.get_coordinates(shapes, return_index=True)
     shapes[owners[~np.isfinite(points).all(axis=1)]] = None
     invalid = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
-    shapes[invalid] = shapely.make_valid(shapes[invalid], method="structure", keep_collapsed=False)
+    shapes[invalid] = projection.mended(shapes[invalid])
     for index in np.flatnonzero(~np.isin(shapely.get_type_id(shapes), _POLYGONAL)):
         parts = shapely.get_parts(shapely.get_parts(shapes[index]))
         shapes[index] = shapely.union_all(parts[shapely.area(parts) > 0])
@@ -106,7 +107,7 @@ def hexagons(climate: Climate, about: int = 60) -> Layer:
     """About so many equal hexagons, cut to the cells that have data and numbered from the north-west."""
     area = _area_with_data(climate)
     west, south, east, north = area.bounds
-    stretch = 1 / np.cos(np.radians((south + north) / 2)) if pyproj.CRS(climate.grid.crs).is_geographic else 1.0
+    stretch = 1 / np.cos(np.radians((south + north) / 2)) if projection.is_angular(climate.grid.crs) else 1.0
     radius = np.sqrt(area.area / stretch / about / (1.5 * np.sqrt(3)))
     across, down = np.sqrt(3) * radius * stretch, 1.5 * radius
     row, column = np.indices((int((north - south) / down) + 2, int((east - west) / across) + 2)).reshape(2, -1, 1)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import dates, names
@@ -25,14 +26,15 @@ _SPELLINGS = {
 }
 _PATTERNS = {variable: re.compile(rf"\b({spellings})\b") for variable, spellings in _SPELLINGS.items()}
 _ANOTHER_THING = re.compile(
-    r"^n |\b(count|flag|qc|qn|quality|status|code|max|(?<!\d )min|maximum|minimum|highest|lowest|range|std|sd|gusts?|globe"
-    r"|soil|surface|ground|water|sea|road|wet|dry air|apparent|feels|chill|index|indoor|specific|absolute|period|battery)\b"
+    r"^n |\b(count|flag|qc|qn|quality|status|code|max|(?<!\d )min|t?max\w*|tmin|minimum|highest|lowest|range|std|sd"
+    r"|gusts?|globe|soil|surface|ground|water temp\w*|sea (temp|level)\w*|road temp\w*|wet|apparent|feels|chill|index"
+    r"|indoor|specific|absolute|period|battery|rain|rainfall|precip\w*|pressure|radiation|solar)\b"
 )
 _STATION = (
     "station id|stations id|station code|station number|station no|stn|stn id|지점|station|station name|site id|site"
     "|site name|sensor id|sensor|logger id|logger|device id|device|estacion|estacao|stazione|location|name|id"
 )
-_TIME_WORDS = re.compile(r"date|time|datum|zeit|fecha|yyyy|epoch|일시|날짜|^(dt|ts|tag|day|valid|data)$")
+_TIME_WORDS = re.compile(r"date|time|datum|zeit|fecha|yyyy|epoch|일시|날짜|^(t|dt|ts|tag|day|valid|data)$")
 _CALENDAR = (
     ("year", "yr", "yyyy", "jahr", "jaar", "año", "année", "년"),
     ("month", "mo", "mm", "monat", "maand", "mes", "mois", "월"),
@@ -51,9 +53,14 @@ def spaced(header: str) -> str:
     return names.words(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", header))
 
 
+def names_another_thing(header: str) -> bool:
+    """Whether a header is of an extreme, a flag or a quantity that is not used."""
+    return bool(_ANOTHER_THING.search(spaced(header)))
+
+
 def variable_named(text: str) -> str | None:
     words = re.sub(r"\b(km|m) hr\b|\b(\d+ )?hr (?=mean|avg)", "", spaced(text))
-    if _ANOTHER_THING.search(words):
+    if names_another_thing(text):
         return None
     return next((variable for variable, pattern in _PATTERNS.items() if pattern.search(words)), None)
 
@@ -109,22 +116,31 @@ def coordinates(table: Table) -> tuple[str, str] | None:
     return None
 
 
-def station(table: Table, among: list[str], time_columns: list[str]) -> str | None:
-    """The column that names the station in a long table: by its header, or as what tells equal times apart."""
+def station(table: Table, among: list[str], keys: list[str]) -> str | None:
+    """The column that names the station in a long table: by its header, or as what tells equal ``keys`` apart."""
     if chosen := names.find(among, table.options.name_column or ""):
         return chosen
     stamps = np.zeros(len(table), np.int64)
-    for header in time_columns:
-        stamps = stamps * len(table.columns[header].cells) + table.columns[header].codes
-    for alias in _STATION.split("|"):
-        if (header := names.find(among, alias)) and len(table.columns[header].cells) <= max(1, len(table) - 1):
-            return header
-    count = len(np.unique(stamps))
-    if count > 0.75 * len(table):
+    for key in keys:
+        stamps = pd.factorize(stamps * len(table.columns[key].cells) + table.columns[key].codes)[0]
+    count, sizes = stamps.max() + 1, {header: len(table.columns[header].cells) for header in among}
+    labels = [header for header in among if sizes[header] < len(table) or count == 1]  # Not a row's own number.
+    if header := names.find(labels, *_STATION.split("|")):
+        return header
+    if count > 0.7 * len(table):
         return None
-    labels = [h for h in among if (not table.is_numeric(h) or names.is_identifier(h)) and not variable_named(h)]
-    pairs = {h: len(np.unique(stamps * len(table.columns[h].cells) + table.columns[h].codes)) for h in labels}
-    return next((h for h in labels if pairs[h] > 0.9 * len(table) and len(table.columns[h].cells) < len(table)), None)
+    pairs = {header: len(pd.unique(stamps * sizes[header] + table.columns[header].codes)) for header in among}
+    if max(pairs.values(), default=0) < 1.25 * count:  # The same rows twice.
+        return None
+    labels = [h for h in labels if not variable_named(h) and not table.mostly(h, lambda cell: "." in cell[-3:])]
+    for header in sorted(labels, key=lambda h: (table.is_numeric(h), sizes[h])):
+        if pairs[header] > 0.9 * len(table):
+            return header
+    raise InputError(
+        f"{table.source} has several rows for the same {names.listed(keys)}, and no column that says which station "
+        "each is from. Add one, or name it with --name-column.",
+        "name_column",
+    )
 
 
 def wide(table: Table, among: list[str]) -> list[str]:

@@ -52,7 +52,7 @@ def look_up(stations: Sequence[str], table: Table, moment: np.datetime64) -> tup
     order = _by_service(table, moment)
     year = str(moment.astype("M8[Y]"))
     keys = [header for header in table.headers if header not in (columns.coordinates(table) or ())]
-    rows = {header: _rows(stations, table.text(header)[order]) for header in keys}
+    rows = {header: _rows(stations, table.text(header)[order].tolist()) for header in keys}
 
     def merit(header: str) -> tuple[bool, bool, int]:
         """Where stations are renumbered each year, the numbers of the observations' year count."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def read_series(table: Table) -> Series:
     rest = [header for header in table.headers if header not in (*when, *(columns.coordinates(table) or ()))]
     blank = Series(table, [], np.zeros(len(table), int), written, offsets, " ".join(when), {}, notes)
     label = names.find(rest, "variable", "parameter", "element", "metric") if table.find("value") else None
-    station = columns.station(table, [header for header in rest if header != label], when)
+    station = columns.station(table, [header for header in rest if header != label], [*when, *filter(None, [label])])
     rest = [header for header in rest if header != station]
     found, numeric = columns.variables(table, rest), columns.wide(table, rest)
     if station:
@@ -60,9 +61,22 @@ def read_series(table: Table) -> Series:
     repeated = [variable for variable, headers in found.items() if len(headers) > 1]
     if len(found) == 1 and repeated:
         return _wide(blank, found[repeated[0]], repeated[0])
+    if len(found) == 1 and _alike(table, numeric):
+        return _wide(blank, numeric, None)
     if AIR in found or 3 * len(found) > len(numeric) or table.find("value"):
         return _long(replace(blank, stations=[re.sub(r"(\.\w{2,4})+$", "", table.source)]), found, label)
+    if all(map(columns.names_another_thing, numeric)):
+        return _with(blank, {})
     return _wide(blank, numeric, None)
+
+
+def _alike(table: Table, headers: list[str]) -> bool:
+    """Whether columns hold much the same numbers, as stations T1, T2 and T3 do and different variables do not."""
+    if len(headers) < 2 or any(columns.names_another_thing(h) or re.search(r"(?i)\btemp|air", h) for h in headers):
+        return False
+    values = (table.numbers(header, strict=False) for header in headers)
+    middles = [np.median(column[column > -99]) for column in values if (column > -99).any()]
+    return bool(middles and np.ptp(middles) < 8)
 
 
 def _unnamed_variable(series: Series) -> str:
@@ -121,8 +135,6 @@ def _long(series: Series, found: dict[str, list[str]], label: str | None) -> Ser
 
 
 def _wide(series: Series, headers: list[str], variable: str | None) -> Series:
-    if not headers:
-        return _with(series, {})
     variable, count, table = variable or _unnamed_variable(series), len(headers), series.table
     stated = {units.stated_unit(variable, header, table.options) for header in headers if re.search(r"[(\[°]", header)}
     if len(stated := stated - {None}) > 1:
@@ -145,7 +157,8 @@ def _stamps(table: Table, when: list[str]) -> tuple[Times, Floats]:
     else:
         year, month, date = (table.numbers(header) for header in columns.calendar(table))
         cells, codes = np.unique(np.nan_to_num(year * 10_000 + month * 100 + date).astype(int), return_inverse=True)
-        written, offsets = (part[codes] for part in dates.parse([str(cell) for cell in cells], str))
+        written, offsets = dates.parse([str(cell) for cell in cells], str)
+        written, offsets = written[codes], offsets[codes]
         table.refuse(when[2], np.isnat(written) & np.isfinite(year + month + date), "That month has no such day.")
     known = written[~np.isnat(written)]
     if (known != known.astype("M8[D]")).any():
@@ -173,16 +186,18 @@ def _unswapped(written: Times, source: str, notes: list[str]) -> Times:
     forward = gaps[gaps > np.timedelta64(0, "s")]
     if len(forward) < 3 or (step := np.median(forward)) >= _DAY:
         return written
-    result, days = written.copy(), written.astype("M8[D]")
-    starts = np.flatnonzero(days[1:] != days[:-1]) + 1
-    for start, end in zip(starts, [*starts[1:], len(days)], strict=True):
-        if abs(written[start] - result[start - 1]) > _DAY and (day := days[start].item()).day <= 12:
-            shift = np.datetime64(day.replace(month=day.day, day=day.month)) - days[start]
-            if written[start] + shift - result[start - 1] == step:
-                result[start:end] += shift
+    result = written.copy()
+    for start, end in pairwise([*np.flatnonzero(abs(gaps) > _DAY) + 1, len(written)]):
+        expected = result[start - 1] + step
+        # The swap may have happened in another time zone, where the date was a day ahead or behind.
+        days = [(expected + np.timedelta64(hours, "h")).item() for hours in (-12, 14)]
+        jumps = [day.replace(month=day.day, day=day.month) - day for day in days if day.day <= 12]
+        if (written[start] - expected).item() in jumps and np.ptp(written[start:end]) < _DAY:
+            result[start:end] -= written[start] - expected
     if (moved := result != written).any():
+        was, now = (str(times[moved][0].astype("M8[m]")).replace("T", " ") for times in (written, result))
         notes.append(
             f"Day and month were swapped in {moved.sum():,} rows of {source}: "
-            f"{days[moved][0]} was read as {result[moved][0].astype('M8[D]')}, which continues the series."
+            f"{was} was read as {now}, which continues the series."
         )
     return result

@@ -6,11 +6,10 @@ import numpy as np
 
 from otc_dashboard.comfort.air import wind_at
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers import names
 from otc_dashboard.readers.climate.quantities import QUANTITIES, Quantity, spelling
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.stations.columns import DIRECTION, spaced
-from otc_dashboard.records import HUMIDITY, WIND, Floats
+from otc_dashboard.records import HUMIDITY, RADIANT, WIND, Floats
 
 _COMPASS = Quantity("wind direction", "°", {"": (1, 0)}, "degrees", 0, 360, (), ())
 _SENTINELS = (-99, -99.9, -99.99, 999, 999.9, 9999, 9999.9, 99999, 6999, 32767, 65535)
@@ -67,18 +66,22 @@ def converted(
     impossible = (values < kind.low) | (values > kind.high)
     if impossible.sum() > _MOST_IMPOSSIBLE * np.isfinite(values).sum() and len(np.unique(raw[impossible])) > 1:
         raise InputError(
-            f"{source}: {kind.label} of {names.listed((f'{v:g}' for v in np.unique(values[impossible])[::-1][:3]))} "
+            f"{source}: {kind.label} of {_examples(values[impossible])} "
             f"{kind.unit} is not possible; it lies between {kind.low:.0f} and {kind.high:g}. {remedy}",
             "unit",
         )
     values[impossible] = np.nan
     if (dropped := np.isnan(values) & np.isfinite(raw)).any():
-        marks = names.listed((f"{value:g}" for value in np.unique(raw[dropped])), 3)
+        marks = _examples(raw[dropped])
         notes.append(f"Impossible values of {kind.label} in {source} count as missing: {dropped.sum():,} ({marks}).")
     if variable == WIND and (height := _height(header) or options.wind_height or 10) != 10:
         values = wind_at(values, height, 10)
         notes.append(f"The wind in {source} was moved from {height:g} m to 10 m.")
     return values, notes
+
+
+def _examples(values: Floats) -> str:
+    return ", ".join(f"{value:g}" for value in np.unique(values)[::-1][:3])
 
 
 def _plausible_unit(values: Floats, variable: str) -> str | None:
@@ -87,7 +90,7 @@ def _plausible_unit(values: Floats, variable: str) -> str | None:
         return "1" if high <= 1.1 else "%"
     if low > 200 and high < 350:
         return "k"
-    if quantity(variable).label == "radiant temperature":
+    if variable == RADIANT:
         return "c" if middle < 70 else None
     return "c" if high <= _HOTTEST_AIR and middle < 45 else None
 
