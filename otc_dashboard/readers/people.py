@@ -104,7 +104,7 @@ def _best_name_column(table: Table, zones: Layer) -> str:
     )
     if found[best] < _FEWEST_MATCHES * min(len(zones.names), len(table)):
         raise InputError(
-            f"Only {found[best]} of the names in {table.source} match a zone. "
+            f"Too few names in {table.source} match a zone: {found[best]}. "
             f"The zones are {names.listed(zones.names, 4)}; the table has "
             f"{names.listed(table.columns[table.name_column()].cells, 4)}. "
             "Choose the zones' matching column with --name-column.",

@@ -60,7 +60,8 @@ def read_features(path: Path, options: ReadOptions) -> Features:
             return _read(_checked_copy(member, folder, path.name), options, path.name)
         except UnicodeDecodeError:
             raise InputError(
-                f"The text in {path.name} is not {options.encoding}. Give its encoding, such as --encoding cp1252.",
+                f"The text in {path.name} is not {options.encoding.removesuffix('-sig')}. "
+                "Give its encoding, such as --encoding cp1252.",
                 "encoding",
             ) from None
         except (DataSourceError, DataLayerError, sqlite3.Error, expat.ExpatError, json.JSONDecodeError) as error:
@@ -202,4 +203,16 @@ def _layer(dataset: str, layer: str, options: ReadOptions, source: str) -> Featu
     shapes = shapely.from_wkb(wkb, on_invalid="fix")
     vertices = int(shapely.get_num_coordinates(shapes).sum())
     limits.check_count(vertices, limits.VERTICES, "vertices", source, "Simplify the outlines.")
-    return Features(shapes, dict(zip(meta["fields"], columns, strict=True)), meta["crs"])
+    if dataset.startswith("GeoJSON:"):
+        _check_none_skipped(Path(dataset.removeprefix("GeoJSON:")).read_bytes(), len(shapes), source)
+    crs = meta["crs"] or ("EPSG:4326" if dataset.startswith("TopoJSON:") else None)
+    return Features(shapes, dict(zip(meta["fields"], columns, strict=True)), crs)
+
+
+def _check_none_skipped(content: bytes, read: int, source: str) -> None:
+    """GDAL passes over a feature with a misspelt type without a word."""
+    written = min(content.count(b'"geometry"'), content.count(b'"properties"') - content.count(b'"crs"'))
+    if read < written and len(re.findall(rb'"geometry"\s*:\s*\{', content)) > read:
+        raise InputError(
+            f'Only {read:,} of the {written:,} features in {source} can be read. Each needs exactly "type": "Feature".'
+        )

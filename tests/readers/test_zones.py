@@ -243,3 +243,10 @@ def test_published_boundaries(shared, file, count, name, km2):
     assert name in layer.names
     assert shapely.is_valid(layer.shapes).all()
     assert found["area_km2"] == pytest.approx(km2, rel=0.01)
+
+
+def test_a_misspelt_feature_is_not_lost_silently(tmp_path):
+    path = geojson(tmp_path, ({}, SQUARE), ({}, SQUARE))
+    path.write_text(path.read_text().replace('"Feature"', '"feature"', 1))
+    with pytest.raises(InputError, match="Only 1 of the 2"):
+        read_layer(path, PLAIN)
