@@ -17,4 +17,10 @@ def cos_zenith(times: Times, longitude: float | Floats, latitude: float | Floats
     ascension = np.arctan2(np.cos(tilt) * np.sin(ecliptic), np.cos(ecliptic))
     at_greenwich = np.radians((280.46061837 + 360.98564736629 * days) % 360) - ascension
     north, east = np.radians(latitude), np.radians(longitude)
-    return np.sin(north) * np.sin(declination) + np.cos(north) * np.cos(declination) * np.cos(at_greenwich + east)
+    # The hour angle's cosine is split up, so that no cosine is taken of a product of times and places.
+    level = np.cos(declination)
+    return (
+        np.sin(declination) * np.sin(north)
+        + level * np.cos(at_greenwich) * (np.cos(north) * np.cos(east))
+        - level * np.sin(at_greenwich) * (np.cos(north) * np.sin(east))
+    )

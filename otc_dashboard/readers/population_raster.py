@@ -14,7 +14,7 @@ from otc_dashboard.geometry.projection import LON_LAT, is_angular, near, transfo
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.rasters import open_raster, raster_crs
+from otc_dashboard.readers.rasters import mapped, open_raster, raster_crs
 from otc_dashboard.records import BLOCK_VALUES, Floats, Grid, Layer
 
 MAX_PIXELS = 500_000_000
@@ -58,7 +58,6 @@ def read_population_raster(path: Path, grid: Grid, options: ReadOptions, bounds:
 
 
 def _outline(raster: DatasetReader, crs: str) -> Grid:
-    grids.parsed(crs)
     west, south, east, north = raster.bounds
     return Grid(crs, np.sort([west, east]), np.sort([south, north]))
 
@@ -111,7 +110,7 @@ def _windows(raster: DatasetReader, crs: str, cells: Grid, name: str) -> list[Wi
     x, y = _lattice(cells, crs, (raster.bounds.left + raster.bounds.right) / 2)
     windows, done = [], 0
     for turn in (-360, 0, 360) if is_angular(crs) else (0,):
-        column, row = ~raster.transform * (x + turn, y)
+        column, row = mapped(~raster.transform, x + turn, y)
         left, right = max(done, math.floor(column.min()) - 1), min(raster.width, math.ceil(column.max()) + 1)
         top, bottom = max(0, math.floor(row.min()) - 1), min(raster.height, math.ceil(row.max()) + 1)
         if left >= right or top >= bottom:
@@ -135,5 +134,5 @@ def _points(raster: DatasetReader, windows: list[Window], cells: Grid, pixel: fl
         batch = max(1, BLOCK_VALUES // split**2)
         for start in range(0, len(rows), batch):
             row, column = rows[start : start + batch, None], columns[start : start + batch, None]
-            x, y = raster.transform * (column + window.col_off + across, row + window.row_off + down)
+            x, y = mapped(raster.transform, column + window.col_off + across, row + window.row_off + down)
             yield x.ravel(), y.ravel(), np.repeat(counts[row, column] / split**2, split**2)

@@ -11,7 +11,9 @@ from rasterio.io import DatasetReader
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import limits
+from otc_dashboard.readers.crs import parsed, usable_crs
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import Floats
 
 MAX_BLOCK_VALUES = 2**28
 _ONE_FILE = {"GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR", "GDAL_PAM_ENABLED": "NO", "GDAL_CACHEMAX": 128 * 2**20}
@@ -19,10 +21,7 @@ _ONE_FILE = {"GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR", "GDAL_PAM_ENABLED": "N
 
 @contextmanager
 def open_raster(path: Path, options: ReadOptions) -> Iterator[DatasetReader]:
-    """A placed GeoTIFF, without its sidecar files. ``raster_crs`` gives its coordinate system.
-
-    Read it at full resolution: a file may name another as its overviews, so those are switched off.
-    """
+    """A placed GeoTIFF, without its sidecar files. ``raster_crs`` gives its coordinate system."""
     limits.check_file(path)
     try:
         with rasterio.Env(**_ONE_FILE), _open(path) as raster:
@@ -38,21 +37,29 @@ def open_raster(path: Path, options: ReadOptions) -> Iterator[DatasetReader]:
 def _open(path: Path) -> DatasetReader:
     with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
         # An absolute path is never taken for an address.
-        return rasterio.open(path.resolve(), driver="GTiff", GEOREF_SOURCES="INTERNAL", OVERVIEW_LEVEL="NONE")
+        return rasterio.open(path.resolve(), driver="GTiff", GEOREF_SOURCES="INTERNAL")
 
 
 def _check(raster: DatasetReader, name: str) -> None:
+    if raster.tags(ns="OVERVIEWS"):
+        raise InputError(f"{name} names another file as its overviews, which is never opened. Export it again.")
     if raster.transform.is_identity or raster.transform.is_degenerate:
         raise InputError(f"{name} does not say where it lies. Export it from your GIS as a GeoTIFF.")
     height, width = raster.block_shapes[0]
     limits.check_count(height * width, MAX_BLOCK_VALUES, "cells in one block", name, "Save it as a tiled GeoTIFF.")
 
 
+def mapped(transform: rasterio.Affine, column: Floats, row: Floats) -> tuple[Floats, Floats]:
+    a, b, c, d, e, f = transform[:6]
+    return a * column + b * row + c, d * column + e * row + f
+
+
 def raster_crs(raster: DatasetReader, options: ReadOptions) -> str:
     """The raster's own coordinate system, or else the one that the user gave."""
-    if raster.crs and (raster.crs.is_projected or raster.crs.is_geographic):
-        return str(raster.crs.to_wkt())
+    if raster.crs and usable_crs(stated := str(raster.crs.to_wkt())):
+        return stated
     if options.crs:
+        parsed(options.crs)
         return options.crs
     name = Path(raster.name).name
     raise InputError(f"{name} does not state its coordinate system. Give it, as in --crs EPSG:3414.", "crs")

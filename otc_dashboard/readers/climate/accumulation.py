@@ -12,7 +12,7 @@ from otc_dashboard.readers.climate.clock import HOUR, spacing_hours
 from otc_dashboard.readers.climate.cubes import Cube
 from otc_dashboard.readers.climate.fields import picked
 from otc_dashboard.readers.climate.quantities import QUANTITIES
-from otc_dashboard.records import Field, Floats, Times
+from otc_dashboard.records import Bools, Field, Floats, Times
 
 _LONGEST = 6 * HOUR  # a mean over more than this says little about one hour
 _ECMWF_NAMES = "ssrd", "strd", "ssr", "str", "fdir"
@@ -25,7 +25,7 @@ class _Flux:
 
     total: Field
     earlier: Field
-    continued: np.ndarray
+    continued: Bools
     seconds: Floats
     quantity: str
     name: str
@@ -56,7 +56,7 @@ def as_flux(cube: Cube, quantity: str, witness: tuple[Cube, str]) -> Cube:
     earlier = picked(cube.field, np.where(continued, np.arange(len(times)) - 1, -1), cube.grid.shape)
     field = _Flux(cube.field, earlier, continued, seconds, quantity, f"{cube.variable.name} in {cube.source.name}")
     spans = np.stack([np.where(usable, begins, ends), ends], axis=1)
-    return replace(cube, field=field, clock=replace(cube.clock, spans=spans, instants=cube.clock.instants))
+    return replace(cube, field=field, clock=replace(cube.clock, spans=spans))
 
 
 def _starts(cube: Cube, witness: Cube, quantity: str) -> Times:

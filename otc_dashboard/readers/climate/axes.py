@@ -11,6 +11,7 @@ from otc_dashboard.geometry.projection import LON_LAT
 from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.grids import Placement
 from otc_dashboard.readers.climate.sources import Source, Variable
+from otc_dashboard.readers.crs import parsed, usable_crs
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import Floats, Grid
 
@@ -28,7 +29,8 @@ def _find(source: Source, variable: Variable, what: str, dimensions: tuple[int, 
     marks = set(_MARKS[what].split())
     for other in source.coordinates(variable):
         said = {other.name.lower(), *(other.text(name).lower() for name in ("standard_name", "units", "axis"))}
-        if len(other.dims) in dimensions and said & marks:
+        rotated = bool(said & {"rlon", "rlat", "grid_longitude", "grid_latitude"})  # some claim degrees east
+        if len(other.dims) in dimensions and said & marks and not (rotated and len(what) > 1):
             return other
     return None
 
@@ -66,11 +68,11 @@ def horizontal(source: Source, variable: Variable) -> tuple[str, str]:
 def placement(source: Source, variable: Variable, options: ReadOptions) -> Placement:
     flat, degrees, curved = _coordinates(source, variable)
     crs = _stated_crs(source, variable)
-    if flat and crs and not (degrees and grids.parsed(crs).is_projected):
+    crs = crs if crs and usable_crs(crs) else None
+    if flat and crs and not (degrees and parsed(crs).is_projected):
         return _straight(source, variable, flat, crs, options)
     if degrees:
-        rotated = crs and degrees[0].text("standard_name") == "grid_longitude"
-        return _straight(source, variable, degrees, crs if crs and rotated else LON_LAT, options)
+        return _straight(source, variable, degrees, LON_LAT, options)
     if curved:
         return _curved(source, variable, curved, crs or options.crs, options)
     if flat and options.crs:
@@ -105,7 +107,7 @@ def _from_parameters(mapping: dict[str, Any]) -> str | None:
 def _straight(
     source: Source, variable: Variable, pair: tuple[Variable, Variable], crs: str, options: ReadOptions
 ) -> Placement:
-    system = grids.parsed(crs)
+    system = parsed(crs)
     centres, widths, stated = [], [], []
     for axis, letter in zip(pair, "ij", strict=True):
         factor = 1.0
@@ -119,22 +121,26 @@ def _straight(
     found = grids.placed(crs, centres[0], centres[1], (widths[0], widths[1]), source.name)
     if found.cells:
         return found
-    x_edges, y_edges = map(_stated_edges, stated, (found.grid.x_edges, found.grid.y_edges))
+    x_edges, y_edges = map(
+        _stated_edges, stated, (found.grid.x_edges, found.grid.y_edges), (system.is_geographic, False)
+    )
     return replace(found, grid=Grid(crs, x_edges, y_edges))
 
 
-def _stated_edges(bounds: Floats | None, halfway: Floats) -> Floats:
+def _stated_edges(bounds: Floats | None, halfway: Floats, angular: bool) -> Floats:
     """The file's own cell bounds where they join up near the edges halfway between centres."""
     if bounds is None or bounds.size != 2 * len(halfway) - 2:
         return halfway
     lows, highs = np.sort(np.sort(bounds.reshape(-1, 2), axis=1), axis=0).T
     edges, widest = np.r_[lows, highs[-1]], np.diff(halfway).max()
+    if angular:
+        halfway = halfway + 360 * np.round((edges[0] - halfway[0]) / 360)
     joined = (np.diff(edges) > 0).all() and np.allclose(lows[1:], highs[:-1], rtol=0, atol=widest / 100)
     return edges if joined and np.abs(edges - halfway).max() <= widest else halfway
 
 
 def _given_width(crs: str, options: ReadOptions) -> float | None:
-    system = grids.parsed(crs)
+    system = parsed(crs)
     unit = grids.METRES_A_DEGREE if system.is_geographic else system.axis_info[0].unit_conversion_factor
     return options.cell_size and options.cell_size / unit
 
@@ -148,7 +154,7 @@ def _curved(
     middle = np.nan_to_num([axis.flat[axis.size // 2] for axis in (longitude, latitude)])
     utm = f"EPSG:{(32601 if middle[1] >= 0 else 32701) + int((middle[0] + 180) % 360 // 6)}"
     for candidate in filter(None, (crs, LON_LAT, utm)):
-        grids.parsed(candidate)
+        parsed(candidate)
         if centres := grids.fitted(candidate, longitude, latitude):
             width = _given_width(candidate, options)
             return grids.placed(candidate, *centres, (width, width), source.name)

@@ -10,7 +10,7 @@ from otc_dashboard.readers.climate import axes, wrf
 from otc_dashboard.readers.climate.clock import Clock, read_clock, tidy, time_variable
 from otc_dashboard.readers.climate.fields import Computed, Gathered, first_known
 from otc_dashboard.readers.climate.grids import Placement
-from otc_dashboard.readers.climate.local_time import place_zone, to_utc
+from otc_dashboard.readers.climate.local_time import Place, place_zone, to_utc
 from otc_dashboard.readers.climate.naming import given_unit, unit_of
 from otc_dashboard.readers.climate.quantities import ENERGY, QUANTITIES, spelling
 from otc_dashboard.readers.climate.sources import Source, Variable, check_size
@@ -41,9 +41,10 @@ class Cube:
 class Cubes:
     """Makes the cubes of one reading, and works out each file's grid and clock once."""
 
-    def __init__(self, options: ReadOptions) -> None:
-        self.options = options
+    def __init__(self, options: ReadOptions, place: Place | None) -> None:
+        self.options, self._place = options, place
         self.timezone = ""
+        self._zone_notes: tuple[str, ...] = ()
         self._placements: dict[object, Placement] = {}
         self._clocks: dict[object, Clock] = {}
 
@@ -53,7 +54,8 @@ class Cubes:
         time_dim = _time_dimension(source, variable, (rows, columns))
         check_size(source, variable, sizes.get(time_dim, 1), sizes[rows] * sizes[columns])
         placement = self._placement(source, variable)
-        self.timezone = self.timezone or place_zone(placement.grid, source, self.options)
+        if not self.timezone:
+            self.timezone, self._zone_notes = place_zone(placement.grid, source, self.options, self._place)
         clock = self._clock(source, variable, sizes.get(time_dim, 1))
         unit = unit_of(source, variable, quantity, self.options)
         others = [dim for dim in variable.dims if dim not in (time_dim, rows, columns)]
@@ -68,7 +70,7 @@ class Cubes:
         if placement.cells:
             field = Gathered(field, *placement.cells)
         key = fingerprint(source.digest, quantity, list(source.variables).index(variable.name), unit, clock.times)
-        notes = *source.notes, *placement.notes, *clock.notes
+        notes = *source.notes, *placement.notes, *clock.notes, *(() if clock.dated else self._zone_notes)
         summed = spelling(unit) in ENERGY
         return Cube(field, placement.grid, clock, source, variable, unit, key, height, summed, notes)
 

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from otc_dashboard.readers.climate import grids
+from otc_dashboard.readers.crs import parsed
 from otc_dashboard.records import VARIABLES, Climate
 
 
 def describe_climate(climate: Climate) -> dict[str, Any]:
     """Reads every value once, a block at a time. Means are unweighted, over all cells and steps."""
-    grid, crs = climate.grid, grids.parsed(climate.grid.crs)
+    grid, crs = climate.grid, parsed(climate.grid.crs)
     stamps = climate.times[[0, -1]]
     start, end = (f"{t}Z" if climate.resolution == "hours" else str(t.astype("M8[D]")) for t in stamps.astype("M8[s]"))
     code = crs.to_authority(min_confidence=100)

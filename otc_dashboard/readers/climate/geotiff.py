@@ -13,12 +13,11 @@ from rasterio.windows import Window
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, transformer
 from otc_dashboard.readers import limits
-from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.clock import decoded
 from otc_dashboard.readers.climate.raster_names import Stamp, stamp_in, variable_in
 from otc_dashboard.readers.climate.sources import MAX_CELLS, Box, File, Source, Variable
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.rasters import open_raster, raster_crs
+from otc_dashboard.readers.rasters import mapped, open_raster, raster_crs
 
 _ANY_CRS = ReadOptions(crs=LON_LAT)  # for reads that do not depend on where the raster lies
 _NOTES = {
@@ -34,15 +33,15 @@ def band_names(path: Path) -> list[str]:
 
 def open_geotiff(path: Path, options: ReadOptions) -> list[Source]:
     """A source for each variable among the bands."""
-    file = File.at(path)
     with open_raster(path, _ANY_CRS) as raster:
         bands = defaultdict(list)
         for band in raster.indexes:
             bands[_band_variable(raster, band, path, options)].append(band)
         wanted = any(variable_in(name) or name in options.variable.values() for name in bands)
         if not wanted:
-            unknown = {name: Variable(name, ("band", "y", "x"), (1, 1, 1), {}, _Bands(file, ())) for name in bands}
+            unknown = {name: Variable.holding(name, ("band", "y", "x"), np.zeros((1, 1, 1))) for name in bands}
             return [Source(path.name, {"undated": True}, unknown, "")]
+        file = File.at(path)
         limits.check_count(raster.width * raster.height, MAX_CELLS, "cells", path.name, "Resample it or cut it down.")
         return [_source(raster, file, name, tuple(indexes), options) for name, indexes in bands.items()]
 
@@ -98,15 +97,14 @@ def _source(raster: DatasetReader, file: File, name: str, bands: tuple[int, ...]
     else:
         attrs["undated"] = True
     variables[name] = Variable(name, ("time", "y", "x"), (len(bands), *raster.shape), about, _Bands(file, bands))
-    return Source(file.path.name, attrs, variables, f"{file.digest()} {bands}", tuple(notes))
+    return Source(file.path.name, attrs, variables, f"{file.digest} {bands}", tuple(notes))
 
 
 def _coordinates(raster: DatasetReader, crs: str) -> dict[str, Variable]:
     to_map, variables = raster.transform, {}
     columns, rows = np.arange(raster.width) + 0.5, np.arange(raster.height) + 0.5
-    grids.parsed(crs)
     if to_map.b or to_map.d:
-        points = transformer(crs, LON_LAT).transform(*(to_map * np.meshgrid(columns, rows)))
+        points = transformer(crs, LON_LAT).transform(*mapped(to_map, *np.meshgrid(columns, rows)))
         return {name: Variable.holding(name, ("y", "x"), v) for name, v in zip(("lon", "lat"), points, strict=True)}
     for name, origin, size, cells in (("x", to_map.c, to_map.a, columns), ("y", to_map.f, to_map.e, rows)):
         variables[name] = Variable.holding(name, (name,), origin + size * cells, bounds=f"{name}_bounds")

@@ -14,8 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.projection import LON_LAT, transformer
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate.sources import MAX_CELLS, Box, File, Source, Variable, damaged
+from otc_dashboard.readers.crs import parsed
 
 _LOCK = threading.RLock()
 _MISSING = 3e38
@@ -136,6 +138,8 @@ def _grid(handle: Any, name: str) -> tuple[dict[str, Variable], dict[str, str]]:
             f"{name} is on a {kind} grid, which has no rows and columns. Download it on a regular "
             "latitude-longitude grid, or regrid it."
         )
+    if kind in ("lambert", "polar_stereographic"):
+        return _projected(handle)
     lon, lat = (_laid_out(handle, eccodes.codes_get_array(handle, key)) for key in ("longitudes", "latitudes"))
     if kind in ("regular_ll", "regular_gg"):
         return {"lon": Variable.holding("lon", ("x",), lon[0]), "lat": Variable.holding("lat", ("y",), lat[:, 0])}, {}
@@ -147,6 +151,18 @@ def _grid(handle: Any, name: str) -> tuple[dict[str, Variable], dict[str, str]]:
         return variables, {"crs": eccodes.codes_get(handle, "projString")}
     except eccodes.CodesInternalError:
         return variables, {}
+
+
+def _projected(handle: Any) -> tuple[dict[str, Variable], dict[str, str]]:
+    """Counted from the first point, since ecCodes takes these grids to run north and east whatever they say."""
+    crs = eccodes.codes_get(handle, "projString")
+    first = (_get(handle, f"{axis}OfFirstGridPointInDegrees", 0.0) for axis in ("longitude", "latitude"))
+    parsed(crs)
+    x, y = transformer(LON_LAT, crs).transform(*first)
+    across = _get(handle, "DxInMetres", 0.0) * (-1 if _get(handle, "iScansNegatively", 0) else 1)
+    down = _get(handle, "DyInMetres", 0.0) * (1 if _get(handle, "jScansPositively", 0) else -1)
+    centres = {"x": x + across * np.arange(_get(handle, "Ni", 0)), "y": y + down * np.arange(_get(handle, "Nj", 0))}
+    return {name: Variable.holding(name, (name,), values) for name, values in centres.items()}, {"crs": crs}
 
 
 def _source(
@@ -161,9 +177,10 @@ def _source(
     variables = grid | {"time": Variable.holding("time", ("time",), spans[:, 1], bounds="spans")}
     if attrs["spanned"]:
         variables["spans"] = Variable.holding("spans", ("time", "side"), spans)
-    shape = len(messages), grid["lat"].shape[0], grid["lon"].shape[-1]
+    sizes = {dim: size for axis in grid.values() for dim, size in zip(axis.dims, axis.shape, strict=True)}
+    shape = len(messages), sizes["y"], sizes["x"]
     variables[name] = Variable(name, ("time", "y", "x"), shape, attrs, _Messages(file, tuple(messages)))
-    return Source(file.path.name, crs, variables, f"{file.digest()} {messages[0].offset}")
+    return Source(file.path.name, crs, variables, f"{file.digest} {messages[0].offset}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,14 @@
 """Making grids from coordinates, and moving between grids."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-import pyproj
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, near, transformer
 from otc_dashboard.readers.climate.fields import Gathered
 from otc_dashboard.readers.climate.sources import MAX_CELLS
+from otc_dashboard.readers.crs import parsed
 from otc_dashboard.records import Field, Floats, Grid, Ints
 
 METRES_A_DEGREE = 111_195.0
@@ -23,22 +22,6 @@ class Placement:
     flipped: tuple[bool, bool] = (False, False)
     cells: tuple[Ints, Ints] | None = None
     notes: tuple[str, ...] = ()
-
-
-@lru_cache(maxsize=64)
-def parsed(crs: str) -> pyproj.CRS:
-    try:
-        # An init file or a shift grid in a PROJ string is a path or an address.
-        if any(word in crs.lower() for word in ("nadgrids", "geoidgrids", "grids=", "file=", "parameterfile")):
-            raise pyproj.exceptions.CRSError(crs)
-        if "init=" in crs.lower() and not crs.lower().removeprefix("+init=epsg:").strip().isdigit():
-            raise pyproj.exceptions.CRSError(crs)
-        system = pyproj.CRS(crs.removeprefix("+init="))
-    except pyproj.exceptions.CRSError:
-        system = None
-    if system is None or not (system.is_geographic or system.is_projected):
-        raise InputError(f"{crs[:60]!r} is not a coordinate system that can be used. Give one, as in EPSG:3414.", "crs")
-    return system
 
 
 def placed(crs: str, x: Floats, y: Floats, widths: tuple[float | None, float | None], name: str) -> Placement:

@@ -10,6 +10,7 @@ from otc_dashboard.readers.climate import naming
 from otc_dashboard.readers.climate.accumulation import as_flux
 from otc_dashboard.readers.climate.cubes import Cube, Cubes
 from otc_dashboard.readers.climate.joining import joined
+from otc_dashboard.readers.climate.local_time import Place
 from otc_dashboard.readers.climate.quantities import QUANTITIES
 from otc_dashboard.readers.climate.sources import Source, Variable
 from otc_dashboard.readers.options import ReadOptions
@@ -17,10 +18,10 @@ from otc_dashboard.records import Climate, fingerprint
 
 
 class Inputs:
-    def __init__(self, sources: Sequence[Source], options: ReadOptions) -> None:
+    def __init__(self, sources: Sequence[Source], options: ReadOptions, place: Place | None) -> None:
         self.sources, self.options = sources, options
         self._chosen = naming.chosen_names(options)
-        self._maker = Cubes(options)
+        self._maker = Cubes(options, place)
         self._cubes: dict[str, Cube] = {}
         self._matches = {quantity: self._best(quantity) for quantity in QUANTITIES}
 
@@ -47,19 +48,20 @@ class Inputs:
 
     def cube(self, quantity: str) -> Cube:
         if quantity not in self._cubes:
-            cubes = [self._one(source, variables, quantity) for source, variables in self._matches[quantity]]
-            cube = joined(cubes)
-            self._maker.check_sample(cube, quantity)
+            cube = self._stored(quantity)
             self._cubes[quantity] = as_flux(cube, quantity, self._witness(cube)) if cube.summed else cube
         return self._cubes[quantity]
 
+    def _stored(self, quantity: str) -> Cube:
+        cube = joined([self._one(source, variables, quantity) for source, variables in self._matches[quantity]])
+        self._maker.check_sample(cube, quantity)
+        return cube
+
     def _witness(self, cube: Cube) -> tuple[Cube, str]:
         """The downward radiation, whose values show how all the radiation of its files was summed."""
-        for quantity in ("longwave_down", "shortwave_down"):
-            if any(source is cube.source for source, _ in self._matches[quantity]) or quantity == "shortwave_down":
-                witness = joined([self._one(source, found, quantity) for source, found in self._matches[quantity]])
-                if witness.summed:
-                    return witness, quantity
+        for quantity in filter(self.has, ("longwave_down", "shortwave_down")):
+            if (witness := self._stored(quantity)).summed:
+                return witness, quantity
         return cube, ""
 
     def _one(self, source: Source, variables: list[Variable], quantity: str) -> Cube:

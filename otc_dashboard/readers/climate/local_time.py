@@ -1,42 +1,47 @@
 """The time zone of a grid's place, and local stamps as UTC."""
 
-import re
-from datetime import timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from collections import Counter
+from datetime import timedelta
 
 import numpy as np
 
-from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.sources import Source
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.timezones import named_zone, zone_at, zone_name
 from otc_dashboard.records import Grid, Times
 
-
-def place_zone(grid: Grid, source: Source, options: ReadOptions) -> str:
-    if options.timezone:
-        _zone(options.timezone, "timezone")
-        return options.timezone
-    if "/" in (stated := source.text("timezone")) or (stated and "otc_format" in source.attrs):
-        _zone(stated, "timezone")  # A bare "UTC" tells of the stamps, not of the place.
-        return stated
-    import tzfpy
-
-    return tzfpy.get_tz(*grids.centre(grid)) or "UTC"
+Place = tuple[float, float]
+_WIDE = 5.0  # degrees: a grid this wide is not of one city
 
 
-def _zone(name: str, option: str) -> tzinfo:
-    if found := re.fullmatch(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", name):
-        return timezone(int(f"{found[1]}1") * timedelta(hours=int(found[2]), minutes=int(found[3] or 0)))
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise InputError(f"{name[:60]!r} is not a time zone. Give one such as Asia/Singapore.", option) from None
+def place_zone(grid: Grid, source: Source, options: ReadOptions, place: Place | None) -> tuple[str, tuple[str, ...]]:
+    """The zone, and a note where it was chosen from several."""
+    stated = source.text("timezone")
+    if "/" not in stated and "otc_format" not in source.attrs:
+        stated = ""  # a bare "UTC" tells of the stamps, not of the place
+    if name := options.timezone or stated:
+        return zone_name(named_zone(name, "timezone")), ()
+    zone = zone_at(*place or grids.centre(grid))
+    if place and not zone.startswith("Etc/"):
+        return zone, ()
+    west, south, east, north = grids.bounds(grid)
+    if zone.startswith("Etc/") or east - west > _WIDE:
+        longitudes, latitudes = (np.linspace(west, east, 7) + 180) % 360 - 180, np.linspace(south, north, 7)
+        found = (zone_at(longitude, latitude) for longitude in longitudes for latitude in latitudes)
+        on_land = Counter(name for name in found if not name.startswith("Etc/"))
+        if on_land and zone.startswith("Etc/"):  # the middle is at sea
+            zone = on_land.most_common(1)[0][0]
+        if len(on_land) > 1:
+            return zone, (
+                f"The grid spans several time zones. Local hours are those of {zone}; --timezone changes it.",
+            )
+    return zone, ()
 
 
 def to_utc(times: Times, name: str) -> Times:
     """Of a stamp that comes twice as the clocks go back, the second is the later hour."""
-    zone, seen, offsets = _zone(name, "stamps"), set(), []
+    zone, seen, offsets = named_zone(name, "stamps"), set(), []
     for stamp in times.tolist():
         offsets.append(zone.utcoffset(stamp.replace(fold=stamp in seen)) if stamp else timedelta())
         seen.add(stamp)

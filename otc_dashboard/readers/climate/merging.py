@@ -8,7 +8,7 @@ import numpy as np
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.fields import picked
-from otc_dashboard.records import VARIABLES, Climate, Ints, fingerprint
+from otc_dashboard.records import VARIABLES, Climate, Ints, Times, fingerprint
 
 _STEPS = {"hours": "hourly values", "days": "daily means", "months": "monthly means"}
 
@@ -59,8 +59,17 @@ def _listed(texts: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(filter(None, texts)))
 
 
+def steps_at(climate: Climate, times: Times, hours: float) -> Ints:
+    """The climate's step within half of ``hours`` of each time, or -1. A mean stamped mid-step goes with its start."""
+    half = np.timedelta64(round(hours * 1800), "s")
+    latest = np.searchsorted(climate.times, times + half, "right") - 1
+    exact = np.searchsorted(climate.times, times).clip(max=len(climate.times) - 1)
+    near = np.where((latest >= 0) & (climate.times[latest] > times - half), latest, -1)
+    return np.where(climate.times[exact] == times, exact, near)
+
+
 def _shared_steps(climates: Sequence[Climate]) -> dict[Climate, Ints]:
-    """Each climate's steps at the shared times. A mean stamped mid-step goes with the instant at its start."""
+    """Each climate's steps at the shared times."""
     first, found = climates[0], {}
     for climate in climates:
         if climate.resolution != first.resolution:
@@ -68,11 +77,7 @@ def _shared_steps(climates: Sequence[Climate]) -> dict[Climate, Ints]:
                 f"{first.source} holds {_STEPS[first.resolution]} and {climate.source} holds "
                 f"{_STEPS[climate.resolution]}. Give files of one kind."
             )
-        half = np.timedelta64(round(min(first.step_hours, climate.step_hours) * 1800), "s")
-        latest = np.searchsorted(climate.times, first.times + half, "right") - 1
-        found[climate] = np.where((latest >= 0) & (climate.times[latest] > first.times - half), latest, -1)
-        exact = np.searchsorted(climate.times, first.times).clip(max=len(climate.times) - 1)
-        found[climate] = np.where(climate.times[exact] == first.times, exact, found[climate])
+        found[climate] = steps_at(climate, first.times, min(first.step_hours, climate.step_hours))
     shared = np.all([steps >= 0 for steps in found.values()], axis=0)
     if not shared.any():
         periods = _listed(

@@ -12,37 +12,54 @@ import netCDF4
 import numpy as np
 from numpy.typing import NDArray
 
-from otc_dashboard.readers.climate.sources import Box, File, Source, Variable, damaged, points_elsewhere
+from otc_dashboard.readers.climate.sources import Box, File, Reader, Source, Variable, damaged
 
 LOCK = threading.RLock()
 """The NetCDF library serves one thread at a time."""
-
-_SMALL = 20_000  # coordinates up to this size are read while the file is open anyway
 
 
 def open_netcdf(path: Path) -> list[Source]:
     file = File.at(path)
     with path.open("rb") as content:
-        classic = content.read(3) == b"CDF"
-    if not classic:
-        _check_self_contained(file.path)
+        start = content.read(4)
+    readers: dict[tuple[str, tuple[int, ...]], Reader] = {}
+    if not start.startswith(b"CDF"):
+        from otc_dashboard.readers.climate import hdf5
+
+        readers = {(name, shape): hdf5.Array(file, name) for name, shape in hdf5.plain_arrays(file).items()}
     with _opened(file) as dataset:
-        stored = dataset.variables.values()
         # The library reads zeros past the end of a classic file.
-        if classic and sum(math.prod(v.shape) * v.dtype.itemsize for v in stored) > file.size:
+        if start.startswith(b"CDF") and file.size < _classic_size(dataset, start[3]):
             raise damaged(path.name, "NetCDF")
-        variables = {v.name: _variable(file, v) for v in stored}
-        attrs = dataset.__dict__
-    return [Source(path.name, attrs, variables, file.digest())]
+        variables = {}
+        for name, stored in dataset.variables.items():
+            shape, chunks = stored.shape, stored.chunking()
+            read = (
+                readers.get((name, shape)) if name not in dataset.dimensions or stored.dimensions == (name,) else None
+            )
+            chunks = tuple(chunks) if isinstance(chunks, list) else None
+            variables[name] = Variable(
+                name, stored.dimensions, shape, stored.__dict__, read or _Array(file, name), chunks
+            )
+        return [Source(path.name, dataset.__dict__, variables, file.digest)]
 
 
-def _variable(file: File, stored: Any) -> Variable:
-    chunking = stored.chunking()
-    chunks = tuple(chunking) if isinstance(chunking, list) else None
-    wanted = stored.name in stored.dimensions or stored.name in ("Times", "XTIME")
-    held = wanted and 0 < math.prod(stored.shape) <= _SMALL and math.prod(chunks or ()) <= 100 * _SMALL
-    read = np.asarray(stored[...]).__getitem__ if held else _Array(file, stored.name)
-    return Variable(stored.name, stored.dimensions, stored.shape, stored.__dict__, read, chunks)
+def _classic_size(dataset: Any, version: int) -> int:
+    """The least that a whole file takes, by the format's specification: its header and its values."""
+    count, offset = 8 if version == 5 else 4, 4 if version == 1 else 8
+
+    def counted(size: int) -> int:
+        return count + size + -size % 4
+
+    def attributes(owner: Any) -> int:
+        sizes = {name: len(v) if isinstance(v, str | bytes) else v.nbytes for name, v in owner.__dict__.items()}
+        return 4 + count + sum(counted(len(name)) + 4 + counted(size) for name, size in sizes.items())
+
+    size = 12 + 3 * count + attributes(dataset) + sum(counted(len(name)) + count for name in dataset.dimensions)
+    for name, stored in dataset.variables.items():
+        size += counted(len(name)) + count * (stored.ndim + 2) + attributes(stored) + 4 + offset
+        size += math.prod(stored.shape) * stored.dtype.itemsize
+    return size
 
 
 @dataclass(frozen=True)
@@ -66,28 +83,3 @@ def _opened(file: File) -> Iterator[Any]:
             yield dataset
     except (OSError, RuntimeError, UnicodeError, AttributeError):
         raise damaged(path.name, "NetCDF") from None
-
-
-def _check_self_contained(path: Path) -> None:
-    """Refuse links, external storage and virtual datasets, all of which the NetCDF library would follow."""
-    from h5py import h5d, h5f, h5l, h5o
-
-    def leads_out(name: bytes, link: Any) -> bool | None:
-        if link.type != h5l.TYPE_HARD:
-            return True
-        item = h5o.open(root, name)
-        if not isinstance(item, h5d.DatasetID):
-            return None
-        layout = item.get_create_plist()
-        return layout.get_layout() == h5d.VIRTUAL or layout.get_external_count() > 0 or None
-
-    try:
-        root = h5f.open(bytes(path), h5f.ACC_RDONLY)
-        try:
-            found = root.links.visit(leads_out, info=True)
-        finally:
-            root.close()
-    except (OSError, RuntimeError, KeyError, ValueError, SystemError):
-        raise damaged(path.name, "NetCDF") from None
-    if found:
-        raise points_elsewhere(path.name)

@@ -10,7 +10,7 @@ from otc_dashboard.comfort.sun import cos_zenith
 from otc_dashboard.geometry import projection
 from otc_dashboard.readers.climate.derived import named
 from otc_dashboard.readers.climate.inputs import Inputs
-from otc_dashboard.readers.climate.merging import merge
+from otc_dashboard.readers.climate.merging import merge, steps_at
 from otc_dashboard.records import AIR, HUMIDITY, RADIANT, Climate, Field, Floats, Grid, Times
 
 _PARTS = (
@@ -74,6 +74,12 @@ def _from_ground(given: Mapping[str, Floats], sky: Floats) -> Floats:
     return radiation.ground_longwave(given["surface_temperature" if "surface_temperature" in given else AIR], sky)
 
 
+def _needed(fields: Mapping[str, Field], needs: list[str]) -> dict[str, Field]:
+    """Air temperature is read only where it stands in for the sky's or the ground's."""
+    measured = "longwave_down" in needs and set(needs) & set(_PARTS[-1][0])
+    return {name: field for name, field in fields.items() if name != AIR or not measured}
+
+
 def radiant(inputs: Inputs, temperature: Climate | None, humidity: Climate | None) -> Climate | None:
     """Sunlight averaged over a day has no sun position, so daily and monthly files give none."""
     if inputs.has(RADIANT):
@@ -92,14 +98,14 @@ def radiant(inputs: Inputs, temperature: Climate | None, humidity: Climate | Non
         if not humidity:
             return None
         weather.append(humidity)
-    together = merge([*map(inputs.climate, needs), *weather])
+    together = merge([*weather, *map(inputs.climate, needs)])
     clock = inputs.cube("shortwave_down").clock
     origin = f"Estimated for a person in the open from the sun's position, {named(inputs, *needs)}"
     spans = np.stack([together.times] * 2, axis=1)
     summed = inputs.cube("shortwave_down").summed
     if clock.spans is not None and (summed or not clock.instants):
-        spans = clock.spans[np.searchsorted(clock.times, together.times)]
+        spans = clock.spans[steps_at(inputs.climate("shortwave_down"), together.times, temperature.step_hours)]
     if summed:
         origin += ", with sums of energy turned into the mean flux of each step"
-    field = _Radiant(together.fields, together.grid, spans)
+    field = _Radiant(_needed(together.fields, needs), together.grid, spans)
     return replace(together, fields={RADIANT: field}, origins={RADIANT: "; ".join([origin, *assumed])})

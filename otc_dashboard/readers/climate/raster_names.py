@@ -10,7 +10,8 @@ from otc_dashboard.records import VARIABLES
 _SOLWEIG = re.compile(r"_(\d{4})_(\d{1,3})_(\d\d)(\d\d)[DN]?(?![\da-z])")
 _DATED = re.compile(
     r"(?<!\d)((?:18|19|2[0-2])\d\d)([-_.]?)([01]\d)\2([0-3]\d)"
-    r"(?:[Tt _-]{0,2}H?([0-2]\d)(?:[:_.h-]?([0-5]\d)(?:[:_.-]?[0-5]\d(?:\.\d+)?)?)?h?[ _]?(Z|UTC|[+-]\d\d:\d\d)?)?(?!\d)"
+    r"(?:[Tt _-]{0,2}H?([0-2]\d)(?:[:_.h-]?([0-5]\d)(?:[:_.-]?[0-5]\d(?:\.\d+)?)?)?h?"
+    r"[ _]?(Z|UTC|[+-]\d\d:\d\d)?)?(?!\d)"
 )
 _MONTH = re.compile(r"(?<!\d)((?:18|19|2[0-2])\d\d)[-_.](0[1-9]|1[0-2])(?![-_.]?\d)")
 _NOT_AIR = {"lst", "surface", "land", "skin", "soil", "sea", "water", "anomaly", "diff", "difference"}

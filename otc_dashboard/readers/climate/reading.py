@@ -10,6 +10,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate import derived, wrf
 from otc_dashboard.readers.climate.formats import open_sources
 from otc_dashboard.readers.climate.inputs import Inputs
+from otc_dashboard.readers.climate.local_time import Place
 from otc_dashboard.readers.climate.merging import merge
 from otc_dashboard.readers.climate.radiant import radiant
 from otc_dashboard.readers.climate.sources import Source
@@ -20,16 +21,23 @@ FORMAT = 1
 """The version of the files that ``write_climate`` makes."""
 
 
-def read_climate(paths: Sequence[Path], options: ReadOptions) -> Climate:
-    """The climate in one or more files, folders or zip archives, which may split it by time, by variable or both."""
+def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | None = None) -> Climate:
+    """The climate in one or more files, folders or zip archives, which may split it by time, by variable or both.
+
+    ``place`` is the city's longitude and latitude, which settles the time zone of a grid that spans several.
+    """
     if not paths:
         raise InputError("No climate file was given. Give at least one.")
-    sources = [wrf.with_projection(source) for path in paths for source in open_sources(Path(path), options)]
+    sources = [
+        wrf.with_whole_sums(wrf.with_projection(source))
+        for path in paths
+        for source in open_sources(Path(path), options)
+    ]
     wrf.check_one_fixed_domain(sources)
     written = len(sources) == 1 and "otc_format" in sources[0].attrs
     if written:
         options = ReadOptions(timezone=options.timezone)
-    inputs = Inputs(sources, options)
+    inputs = Inputs(sources, options, place)
     temperature = inputs.climate(AIR) if inputs.has(AIR) else None
     humidity = derived.humidity(inputs)
     parts = [

@@ -30,24 +30,29 @@ class File:
     path: Path
     size: int
     modified: int
+    digest: str
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        status = path.stat()
-        return cls(path.resolve(), status.st_size, status.st_mtime_ns)
+        path, status = path.resolve(), path.stat()
+        return cls(
+            path,
+            status.st_size,
+            status.st_mtime_ns,
+            _digest(path, status.st_size, status.st_ctime_ns, status.st_mtime_ns),
+        )
 
     def unchanged(self) -> Path:
-        if not self.path.exists() or File.at(self.path) != self:
+        status = self.path.stat() if self.path.exists() else None
+        if not status or (status.st_size, status.st_mtime_ns) != (self.size, self.modified):
             raise InputError(f"{self.path.name} has been changed or removed since it was opened. Open it again.")
         return self.path
 
-    def digest(self) -> str:
-        return _digest(self, self.path.stat().st_ctime_ns)
-
 
 @lru_cache(maxsize=4096)
-def _digest(file: File, _changed: int) -> str:
-    with file.path.open("rb") as content:
+def _digest(path: Path, *_state: int) -> str:
+    """Of every byte, at several gigabytes a second, and once for each state of the file."""
+    with path.open("rb") as content:
         return hashlib.file_digest(content, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
 
 

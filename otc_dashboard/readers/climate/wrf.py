@@ -1,14 +1,16 @@
 """What raw WRF output says in its own way: its projection and its times."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate.axes import moves
 from otc_dashboard.readers.climate.clock import Clock, decoded
-from otc_dashboard.readers.climate.sources import Source, Variable
+from otc_dashboard.readers.climate.sources import Box, Reader, Source, Variable
 
 _SPHERE = "+a=6370000 +b=6370000 +no_defs"
 
@@ -20,6 +22,26 @@ def is_wrf(source: Source) -> bool:
 def _number(source: Source, name: str, default: float = 0.0) -> float:
     value = np.ravel(source.attrs.get(name, default))
     return round(float(value[0]), 5) if value.size and value.dtype.kind in "iuf" else default
+
+
+@dataclass(frozen=True, eq=False)
+class _WithBuckets:
+    """WRF empties a sum into a counter each time it reaches ``size``."""
+
+    rest: Reader
+    count: Reader
+    size: float
+
+    def __call__(self, box: Box) -> NDArray[Any]:
+        return self.rest(box) + self.size * self.count(box).astype(float)
+
+
+def with_whole_sums(source: Source) -> Source:
+    size, variables = _number(source, "BUCKET_J"), dict(source.variables)
+    for name in ("ACSWDNB", "ACLWDNB"):
+        if size > 0 and name in variables and (count := variables.get(f"I_{name}")):
+            variables[name] = replace(variables[name], read=_WithBuckets(variables[name].read, count.read, size))
+    return replace(source, variables=variables)
 
 
 def with_projection(source: Source) -> Source:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from otc_dashboard.files import replacing
-from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.reading import FORMAT
+from otc_dashboard.readers.crs import parsed
 from otc_dashboard.records import AIR, HUMIDITY, RADIANT, VARIABLES, WIND, Climate, Grid
 
 _ATTRIBUTES = {
@@ -80,7 +80,7 @@ def _define(dataset: Any, climate: Climate, names: list[str]) -> None:
 
 
 def _define_grid(dataset: Any, grid: Grid) -> None:
-    crs = grids.parsed(grid.crs)
+    crs = parsed(grid.crs)
     with warnings.catch_warnings(action="ignore"):
         dataset.createVariable("crs", "i1").setncatts(crs.to_cf() | {"otc_crs": grid.crs})
     dataset.createDimension("side", 2)

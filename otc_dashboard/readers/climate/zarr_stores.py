@@ -45,20 +45,20 @@ def open_zarr(folder: Path, name: str) -> list[Source]:
         # Consolidated metadata is not read: it could say other things than the files that were checked.
         attrs = dict(zarr.open_group(LocalStore(folder, read_only=True), mode="r", use_consolidated=False).attrs)
         variables = {inner.name: _variable(inner, name) for inner in arrays}
-    digest = fingerprint(*((file.path.relative_to(folder).as_posix(), file.digest()) for file in files))
+    digest = fingerprint(*((file.path.relative_to(folder).as_posix(), file.digest) for file in files))
     return [Source(name, attrs, variables, digest)]
 
 
 def _files(folder: Path, name: str) -> list[File]:
-    files = []
+    paths = []
     for path in folder.rglob("*"):
         if path.is_symlink() or not (path.is_dir() or path.is_file()):
             raise points_elsewhere(name)
         if path.is_file():
-            files.append(File.at(path))
-            limits.check_count(len(files), limits.MEMBERS, "files or more", name, "Save it with larger chunks.")
-    limits.check_size(sum(file.size for file in files), limits.FILE_BYTES, name)
-    return sorted(files, key=lambda file: file.path)
+            paths.append(path)
+            limits.check_count(len(paths), limits.MEMBERS, "files or more", name, "Save it with larger chunks.")
+    limits.check_size(sum(path.stat().st_size for path in paths), limits.FILE_BYTES, name)
+    return [File.at(path) for path in sorted(paths)]
 
 
 def _is_array(folder: Path, name: str) -> bool:

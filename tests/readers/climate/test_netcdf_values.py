@@ -1,0 +1,145 @@
+import os
+import pickle
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import netCDF4
+import numpy as np
+import pytest
+import xarray as xr
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers.climate import describe_climate
+from otc_dashboard.records import AIR, HUMIDITY, WIND
+
+
+def test_kelvin_and_fractions(kit):
+    climate = kit.read(kit.netcdf(tas=(305.15, "K"), hurs=(0.70, "1")))
+    assert kit.values(climate) == pytest.approx(32, abs=1e-4)
+    assert kit.values(climate, HUMIDITY) == pytest.approx(70)
+    assert kit.values(climate).dtype == np.float32
+
+
+@pytest.mark.parametrize(
+    ("name", "stored", "unit", "variable", "expected"),
+    [
+        ("tas", 89.6, "degF", AIR, 32),
+        ("tas", 32, "degrees_Celsius", AIR, 32),
+        ("tas", 32, "°C", AIR, 32),
+        ("tas", 305.15, "degK", AIR, 32),
+        ("sfcWind", 36, "km h-1", WIND, 10),
+        ("sfcWind", 10, "knots", WIND, 5.1444),
+        ("sfcWind", 3, "m s**-1", WIND, 3),
+        ("sfcWind", 3, "m.s-1", WIND, 3),
+        ("hurs", 101, "percent", HUMIDITY, 101),
+    ],
+)
+def test_units(kit, name, stored, unit, variable, expected):
+    assert kit.values(kit.read(kit.netcdf(**{name: (stored, unit)})), variable) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_missing_unit_is_asked_for(kit):
+    path = kit.netcdf(tas=(305.15, None))
+    with pytest.raises(InputError, match="--unit air_temperature=") as error:
+        kit.read(path)
+    assert error.value.option == "unit"
+    assert kit.values(kit.read(path, unit={"air_temperature": "K"})) == pytest.approx(32, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("variable", "said"),
+    [({"hurs": (1000, "%")}, "1,000"), ({"tas": (305, "degC")}, "305"), ({"hurs": (0.7, "%")}, "fractions")],
+)
+def test_impossible_values_are_refused_at_once(kit, variable, said):
+    with pytest.raises(InputError, match=said):
+        kit.read(kit.netcdf(**variable))
+
+
+def test_an_impossible_value_in_a_later_step_is_refused_when_read(kit):
+    climate = kit.read(kit.netcdf(hurs=(np.array([70, 1000])[:, None, None], "%")))
+    with pytest.raises(InputError, match="1,000"):
+        describe_climate(climate)
+
+
+@pytest.mark.parametrize("fill", [3.4e38, -9999, 1e20, np.inf, "packed"])
+def test_fill_values(kit, fill):
+    packed = {"scale_factor": 0.01, "_FillValue": np.int16(-32767)}
+    tas = (np.int16([3000, 3200, -32767]), "degC", packed) if fill == "packed" else (np.float32([30, 32, fill]), "degC")
+    found = describe_climate(kit.read(kit.netcdf(tas=tas)))["variables"][AIR]
+    assert (found["mean"], found["coverage"]) == pytest.approx((31, 2 / 3))
+
+
+def test_unusual_names_are_asked_for(kit):
+    path = kit.netcdf(lampotila=(30, "degC"))
+    with pytest.raises(InputError, match=r"lampotila.*--variable"):
+        kit.read(path)
+    with pytest.raises(InputError, match=r"no variable 'lampo'.*lampotila"):
+        kit.read(path, variable={"air_temperature": "lampo"})
+    assert kit.values(kit.read(path, variable={"air_temperature": "lampotila"})) == pytest.approx(30)
+
+
+def test_two_equal_candidates_are_asked_about(kit):
+    named = {"standard_name": AIR}
+    with pytest.raises(InputError, match="present, future"):
+        kit.read(kit.netcdf(present=(30, "degC", named), future=(33, "degC", named)))
+    assert kit.values(kit.read(kit.netcdf(tasmax=(35, "degC", named), tas=(30, "degC", named)))) == pytest.approx(30)
+
+
+def test_era5_with_two_versions(kit):
+    final, early = (kit.dataset(t2m=(np.array(v)[:, None, None], "K")) for v in ([300, np.nan], [np.nan, 301]))
+    both = xr.concat([final, early], xr.DataArray([1, 5], dims="expver")).transpose("time", "expver", ...)
+    assert kit.values(kit.read(kit.save(both)))[:, 0, 0] == pytest.approx([26.85, 27.85], abs=1e-4)
+
+
+def test_layers(kit):
+    data = kit.dataset(tas=(30, "degC"))
+    assert kit.values(kit.read(kit.save(data.expand_dims(lev=[1], axis=1)))).shape == (2, 2, 3)
+    with pytest.raises(InputError, match="3 layers along 'member'"):
+        kit.read(kit.save(data.expand_dims(member=3)))
+
+
+def test_any_slice_of_any_layout_is_that_of_the_array(kit):
+    cube = np.random.default_rng(0).uniform(20, 35, (13, 4, 5)).astype(np.float32)
+    data = kit.dataset(13, np.arange(5.0), np.arange(4.0), tas=(cube, "degC"))
+    turned = data.isel(lat=slice(None, None, -1), time=slice(None, None, -1)).transpose("lon", "time", "lat")
+    files = [
+        kit.save(data, "chunked.nc", encoding={"tas": {"chunksizes": (5, 3, 2), "zlib": True}}),
+        kit.save(turned, "classic.nc", format="NETCDF3_CLASSIC"),
+        kit.save(data.isel(lon=[3, 4, 0, 1, 2]), "rolled.nc"),
+    ]
+    fields = [pickle.loads(pickle.dumps(kit.read(path).fields[AIR])) for path in files]
+
+    @settings(suppress_health_check=list(HealthCheck))
+    @given(st.slices(13), st.slices(4), st.slices(5))
+    def check(steps, rows, columns):
+        for field in fields:
+            np.testing.assert_array_equal(field(steps, rows, columns), cube[steps, rows, columns])
+
+    check()
+    with ThreadPoolExecutor(4) as pool:
+        read = pool.map(lambda n: fields[n % 3](slice(n, n + 1), slice(None), slice(None)), range(13))
+    np.testing.assert_array_equal(np.concatenate(list(read)), cube)
+
+
+def test_the_key_follows_the_content(kit, tmp_path):
+    path = kit.netcdf(tas=(30.0, "degC"))
+    first, status = kit.read(path), path.stat()
+    assert kit.read(shutil.copy(path, tmp_path / "other name.nc")).key == first.key
+    assert kit.read(path, timezone="UTC").key != first.key
+    with netCDF4.Dataset(path, "a") as data:
+        data["tas"][1, 1, 1] = 30.01
+    with pytest.raises(InputError, match="changed"):
+        kit.values(first)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert kit.read(path).key != first.key
+
+
+@pytest.mark.parametrize(
+    ("attrs", "label"),
+    [({"caveat": "Draft run"}, "Draft run"), ({"title": "A synthetic April"}, "Synthetic climate"), ({}, "")],
+)
+def test_label_and_source(kit, attrs, label):
+    climate = kit.read(kit.netcdf(tas=(30, "degC"), attrs=attrs))
+    assert (climate.label, climate.source) == (label, "grid.nc")
