@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import geopandas as gpd
 import netCDF4
@@ -143,7 +144,12 @@ def write_april(place: Surface, random: np.random.Generator, path: Path) -> None
         file.caveat = "Synthetic climate"
         file.timezone = "Asia/Singapore"
         _write_axes(file, place.grid)
-        storage = {"zlib": True, "complevel": 9, "shuffle": False, "chunksizes": (24, *place.grid.shape)}
+        storage: dict[str, Any] = {
+            "zlib": True,
+            "complevel": 9,
+            "shuffle": False,
+            "chunksizes": (24, *place.grid.shape),
+        }
         for name, (units, scale, offset) in PACKING.items():
             variable = file.createVariable(name, "i1", ("time", "y", "x"), fill_value=FILL, **storage)
             variable[:] = packed[name]

@@ -1,0 +1,127 @@
+"""A study whose climate is the reference's series plus the learned patterns, with their held-out error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from otc_dashboard import wording
+from otc_dashboard.comfort import air
+from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.coverage import cell_fractions
+from otc_dashboard.geometry.projection import middle, move
+from otc_dashboard.planning.climate_error import PRESETS
+from otc_dashboard.planning.heat_island.hours import Hours, hours_of
+from otc_dashboard.planning.heat_island.learning import Pattern
+from otc_dashboard.planning.heat_island.measuring import Measurement, hour_of
+from otc_dashboard.planning.heat_island.places import Places
+from otc_dashboard.planning.study import Study
+from otc_dashboard.readers.zones import hexagons
+from otc_dashboard.records import AIR, HUMIDITY, Bools, Climate, ClimateError, Floats, Grid, Layer, fingerprint
+from otc_dashboard.uhi import pattern as spreading
+from otc_dashboard.uhi.tasks import SPATIAL_FOLDS, deal
+
+LEAST_HYGROMETERS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Spread:
+    """Air temperature or, given the reference's ``vapour`` pressure, relative humidity."""
+
+    rural: Floats
+    strength: Floats
+    patterns: Floats
+    vapour: Floats | None = None
+
+    def __call__(self, steps: slice, rows: slice, columns: slice) -> Floats:
+        part = self.patterns[rows, columns]
+        values = self.rural[steps, None] + spreading.spread(self.strength[steps], part.reshape(-1, part.shape[2]))
+        if self.vapour is not None:
+            values = _humidity(values, self.vapour[steps])
+        return values.reshape(len(values), *part.shape[:2]).astype(np.float32)
+
+
+def _humidity(temperature: Floats, vapour: Floats) -> Floats:
+    return np.minimum(air.relative_humidity(temperature, vapour[:, None]), 100)
+
+
+def _vapour(hours: Hours) -> Floats | None:
+    """The reference's vapour pressure, if it is known most of the time."""
+    if HUMIDITY not in hours.stations.values:
+        return None
+    temperature, humidity = (hours.stations.values[variable][:, hours.reference] for variable in (AIR, HUMIDITY))
+    vapour = air.vapour_pressure(temperature, humidity)
+    return vapour if 2 * np.isfinite(vapour).sum() > np.isfinite(temperature).sum() else None
+
+
+def _error(errors: Floats, humidity_errors: Floats | None, hours: Hours) -> ClimateError:
+    """What the stations cannot measure keeps the default's size and correlation."""
+    usual = PRESETS["default"].covariance
+    scale = np.ones(len(usual))
+    scale[0] = np.sqrt(np.nanmean(errors**2) / usual[0, 0])
+    covariance = usual * np.outer(scale, scale)
+    basis = f"air temperature measured at {wording.count(errors.shape[1], 'held-out station')}; the rest assumed"
+    if humidity_errors is not None and np.isfinite(humidity_errors).any(axis=0).sum() >= LEAST_HYGROMETERS:
+        both = np.isfinite(errors + humidity_errors)
+        pairs = np.stack([errors[both], humidity_errors[both]])
+        covariance[:2, :2] = pairs @ pairs.T / pairs.shape[1]
+        basis = basis.replace("temperature", "temperature and humidity")
+    return ClimateError(np.zeros(len(usual)), covariance, spreading.lasting_share(errors, hour_of(hours.local)), basis)
+
+
+def _unlike_note(unlike: Bools, covered: Bools, grid: Grid, zones: Layer) -> tuple[str, ...]:
+    if not unlike.any():
+        return ()
+    parts = cell_fractions(move(zones.shapes, zones.crs, grid.crs, middle(zones.shapes, zones.crs)), grid)
+    mostly = list(compress(zones.ids, 2 * (parts @ unlike.astype(float)) > parts @ covered.astype(float)))
+    note = (
+        f"{wording.percent(unlike.sum() / covered.sum())} of the map is unlike any station, so its error may be larger."
+    )
+    return (note + (f" That is most of {wording.listed(mostly, 60)}." if mostly else ""),)
+
+
+def to_study(
+    name: str, measured: Measurement, places: Places, patterns: Sequence[Pattern], zones: Layer | None = None
+) -> Study:
+    """Patterns without skill are left out. Each hour's readings set how strong the others are."""
+    patterns = [pattern for pattern in patterns if pattern.learned.contest.has_skill]
+    if not patterns:
+        raise InputError("No model predicts unseen stations well enough to make a map. Add land use, or more stations.")
+    hours, grid = hours_of(measured.stations, measured.reference), places.grid
+    at_stations = np.full((len(measured.stations.names), len(patterns)), np.nan)
+    for column, pattern in enumerate(patterns):
+        contest = pattern.learned.contest
+        at_stations[pattern.used[contest.rows], column] = contest.chosen.predicted
+    used = np.isfinite(at_stations).all(axis=1) & measured.urban
+    intensity, hour = hours.intensity[:, used], hour_of(hours.local)
+    errors = spreading.held_out_errors(intensity, at_stations[used], hour, deal(int(used.sum()), SPATIAL_FOLDS, 0))
+
+    values, vapour = hours.stations.values, _vapour(hours)
+    steps = np.isfinite(values[AIR][:, hours.reference])
+    cells = np.stack([pattern.values.reshape(grid.shape) for pattern in patterns], axis=-1)
+    strength = spreading.strengths(intensity, at_stations[used], hour)
+    field = _Spread(values[AIR][steps, hours.reference], strength[steps], cells)
+    reference, learned = measured.stations.names[measured.reference], [p.learned.target.lower() for p in patterns]
+    fields, origins = {AIR: field}, {AIR: f"station {reference} plus the learned pattern of {wording.listed(learned)}"}
+    humidity_errors = None
+    if vapour is not None:
+        fields[HUMIDITY] = replace(field, vapour=vapour[steps])
+        origins[HUMIDITY] = f"assuming the vapour pressure of station {reference} everywhere"
+        humidity_errors = values[HUMIDITY][:, used] - _humidity(values[AIR][:, used] - errors, vapour)
+
+    times, stations = hours.stations.times[steps], hours.stations
+    key = fingerprint(grid.crs, grid.x_edges, grid.y_edges, times, field.rural, field.strength, cells, vapour)
+    label = f"Climate learned from {wording.count(int(used.sum()) + 1, 'station')}"
+    climate = Climate(
+        grid, times, stations.timezone, fields, key, stations.source, stations.step_hours, "hours", origins, label
+    )
+    zones = zones or hexagons(climate)
+    unlike = np.any([pattern.unlike for pattern in patterns], axis=0)
+    return Study(
+        name,
+        climate,
+        {"Zones": zones},
+        error=_error(errors, humidity_errors, hours),
+        notes=_unlike_note(unlike, np.isfinite(cells).all(axis=2).ravel(), grid, zones),
+    )

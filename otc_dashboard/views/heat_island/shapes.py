@@ -1,0 +1,33 @@
+"""What the heat island's charts and maps share."""
+
+import numpy as np
+import shapely
+
+from otc_dashboard.planning.heat_island.places import Places
+from otc_dashboard.records import Bools, Floats
+from otc_dashboard.views.blocks import Map
+from otc_dashboard.views.colours import sequential
+
+
+def numbers(values: Floats) -> list[float | None]:
+    return [value if np.isfinite(value) else None for value in np.asarray(values, float).round(5).tolist()]
+
+
+def surface_map(
+    title: str,
+    legend: str,
+    caption: str,
+    places: Places,
+    cells: Floats,
+    stations: dict[int, tuple[str, float]],
+    doubtful: Bools | None = None,
+) -> Map:
+    """The cells that have a value, under the ``stations``: a name and a value for each one's row in ``places``."""
+    x, y = np.meshgrid(places.grid.x_edges, places.grid.y_edges)
+    known = np.isfinite(cells)
+    boxes = shapely.box(x[:-1, :-1], y[:-1, :-1], x[1:, 1:], y[1:, 1:]).ravel()[known]
+    shapes = np.concatenate([boxes, shapely.points(places.points[list(stations)])])
+    names = [""] * len(boxes) + [name for name, _ in stations.values()]
+    values = np.concatenate([cells[known], [value for _, value in stations.values()]])
+    faint = [] if doubtful is None else [*doubtful[known].tolist(), *[False] * len(stations)]
+    return Map(title, shapes, names, numbers(values), sequential(legend, values), caption, faint)
