@@ -37,7 +37,7 @@ def read_population_raster(path: Path, grid: Grid, options: ReadOptions, bounds:
         whole = _outline(raster, crs)
         if raster.count > 1:
             raise InputError(f"{path.name} has {raster.count} bands. Give a raster with one band that counts people.")
-        area = Grid(LON_LAT, np.array(bounds[::2]), np.array(bounds[1::2])) if bounds else grid
+        area = _box(*bounds) if bounds else grid
         pixel = math.sqrt(math.prod(grids.cell_metres(whole)) / (raster.width * raster.height))
         cells = _cells(grid, area, pixel)
         people = np.zeros(cells.size)
@@ -57,6 +57,10 @@ def read_population_raster(path: Path, grid: Grid, options: ReadOptions, bounds:
     return Layer(names, shapes, grid.crs, path.name, people[inhabited], notes=(note,))
 
 
+def _box(west: float, south: float, east: float, north: float) -> Grid:
+    return Grid(LON_LAT, np.array([west, east + 360 * (east < west)]), np.array([south, north]))
+
+
 def _outline(raster: DatasetReader, crs: str) -> Grid:
     west, south, east, north = raster.bounds
     return Grid(crs, np.sort([west, east]), np.sort([south, north]))
@@ -64,8 +68,9 @@ def _outline(raster: DatasetReader, crs: str) -> Grid:
 
 def _lattice(area: Grid, crs: str, middle: float) -> tuple[Floats, Floats]:
     """Points all over an area in another system, with longitudes kept together near ``middle``."""
-    points = np.meshgrid(*(np.linspace(edges[0], edges[-1], 33) for edges in (area.x_edges, area.y_edges)))
-    x, y = points if area.crs == crs else transformer(area.crs, crs).transform(*points)
+    x, y = np.meshgrid(*(np.linspace(edges[0], edges[-1], 33) for edges in (area.x_edges, area.y_edges)))
+    if area.crs != crs:
+        x, y = transformer(area.crs, crs).transform(x, y)
     known = np.isfinite(x) & np.isfinite(y)
     if not known.any():
         raise InputError("The population raster and the climate are of different places. Give a raster of this place.")

@@ -52,7 +52,7 @@ def as_flux(cube: Cube, quantity: str, witness: tuple[Cube, str]) -> Cube:
     continued = np.r_[False, starts[1:] == starts[:-1]]
     begins = np.where(continued, np.roll(ends, 1), starts)
     usable = (ends > begins) & (ends - begins <= _LONGEST)
-    seconds = np.where(usable, (ends - begins) / _SECOND, np.nan).astype(np.float32)
+    seconds = np.where(usable, (ends - begins).astype("m8[s]").astype(float), np.nan).astype(np.float32)
     earlier = picked(cube.field, np.where(continued, np.arange(len(times)) - 1, -1), cube.grid.shape)
     field = _Flux(cube.field, earlier, continued, seconds, quantity, f"{cube.variable.name} in {cube.source.name}")
     spans = np.stack([np.where(usable, begins, ends), ends], axis=1)

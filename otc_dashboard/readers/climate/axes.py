@@ -21,35 +21,29 @@ _MARKS = {
     "x": "x projection_x_coordinate grid_longitude rlon easting xc west_east",
     "y": "y projection_y_coordinate grid_latitude rlat northing yc south_north",
 }
+_EUROPEAN_GRID = "EPSG:3035"
+_ROTATED = "rlon", "rlat", "grid_longitude", "grid_latitude"
 _METRES = {"km": 1000.0, "kilometer": 1000.0, "kilometre": 1000.0, "m": 1.0, "meter": 1.0, "metre": 1.0}
 _CRS_ATTRIBUTES = "crs_wkt", "spatial_ref", "esri_pe_string", "proj4", "proj4_params", "proj4text", "epsg_code", "crs"
 
 
-def _find(source: Source, variable: Variable, what: str, dimensions: tuple[int, ...]) -> Variable | None:
+def _find(among: list[Variable], what: str, dimensions: tuple[int, ...]) -> Variable | None:
     marks = set(_MARKS[what].split())
-    for other in source.coordinates(variable):
-        said = {other.name.lower(), *(other.text(name).lower() for name in ("standard_name", "units", "axis"))}
-        rotated = bool(said & {"rlon", "rlat", "grid_longitude", "grid_latitude"})  # some claim degrees east
-        if len(other.dims) in dimensions and said & marks and not (rotated and len(what) > 1):
-            return other
-    return None
+    barred = _ROTATED if len(what) > 1 else ()  # some rotated axes claim to be in degrees east
+    return next(
+        (v for v in among if len(v.dims) in dimensions and v.marks & marks and v.marks.isdisjoint(barred)), None
+    )
 
 
-def _pair(
-    source: Source, variable: Variable, names: tuple[str, str], *dimensions: int
-) -> tuple[Variable, Variable] | None:
-    x, y = (_find(source, variable, name, dimensions) for name in names)
+def _pair(among: list[Variable], names: tuple[str, str], *dimensions: int) -> tuple[Variable, Variable] | None:
+    x, y = (_find(among, name, dimensions) for name in names)
     return (x, y) if x and y and (x.dims == y.dims) == (len(x.dims) > 1) else None
 
 
 def _coordinates(source: Source, variable: Variable) -> tuple[tuple[Variable, Variable] | None, ...]:
     """One-dimensional x and y, one-dimensional longitude and latitude, and the same for each cell."""
-    degrees = "longitude", "latitude"
-    return (
-        _pair(source, variable, ("x", "y"), 1),
-        _pair(source, variable, degrees, 1),
-        _pair(source, variable, degrees, 2, 3),
-    )
+    among, degrees = source.coordinates(variable), ("longitude", "latitude")
+    return _pair(among, ("x", "y"), 1), _pair(among, degrees, 1), _pair(among, degrees, 2, 3)
 
 
 def horizontal(source: Source, variable: Variable) -> tuple[str, str]:
@@ -83,8 +77,9 @@ def placement(source: Source, variable: Variable, options: ReadOptions) -> Place
 def _stated_crs(source: Source, variable: Variable) -> str | None:
     names = [*variable.text("grid_mapping").replace(":", " ").split(), "spatial_ref", "crs", "rotated_pole"]
     mapping = next((dict(source.variables[name].attrs) for name in names if name in source.variables), {})
-    if (wkt := mapping.get("otc_crs") or mapping.get("crs_wkt") or mapping.get("spatial_ref")) and isinstance(wkt, str):
-        return wkt
+    for name in ("otc_crs", "crs_wkt", "spatial_ref"):
+        if isinstance(mapping.get(name), str) and mapping[name]:
+            return str(mapping[name])
     if "grid_mapping_name" in mapping:
         return _from_parameters(mapping)
     for attrs in (mapping, variable.attrs, source.attrs):
@@ -95,7 +90,7 @@ def _stated_crs(source: Source, variable: Variable) -> str | None:
 
 
 def _from_parameters(mapping: dict[str, Any]) -> str | None:
-    if mapping["grid_mapping_name"] == "latitude_longitude":
+    if str(mapping["grid_mapping_name"]) == "latitude_longitude":
         return LON_LAT
     # Naming the prime meridian spares a slow search of PROJ's database.
     try:
@@ -114,7 +109,7 @@ def _straight(
         if system.is_projected and (metres := _METRES.get(axis.text("units").lower().removesuffix("s"))):
             factor = metres / system.axis_info[0].unit_conversion_factor
         centres.append(axis.values().astype(float) * factor)
-        width = variable.attrs.get(f"GRIB_{letter}DirectionIncrementInDegrees") or _given_width(crs, options)
+        width = variable.number(f"GRIB_{letter}DirectionIncrementInDegrees", 0) or _given_width(crs, options)
         bounds = source.variables.get(axis.text("bounds"))
         stated.append(edges := bounds.values().astype(float) * factor if bounds else None)
         widths.append(width if edges is None else float(np.ptp(edges)))
@@ -153,7 +148,7 @@ def _curved(
         longitude, latitude = longitude.T, latitude.T
     middle = np.nan_to_num([axis.flat[axis.size // 2] for axis in (longitude, latitude)])
     utm = f"EPSG:{(32601 if middle[1] >= 0 else 32701) + int((middle[0] + 180) % 360 // 6)}"
-    for candidate in filter(None, (crs, LON_LAT, utm)):
+    for candidate in filter(None, (crs, LON_LAT, utm, _EUROPEAN_GRID)):
         parsed(candidate)
         if centres := grids.fitted(candidate, longitude, latitude):
             width = _given_width(candidate, options)

@@ -11,7 +11,7 @@ from otc_dashboard.readers.climate.clock import Clock, read_clock, tidy, time_va
 from otc_dashboard.readers.climate.fields import Computed, Gathered, first_known
 from otc_dashboard.readers.climate.grids import Placement
 from otc_dashboard.readers.climate.local_time import Place, place_zone, to_utc
-from otc_dashboard.readers.climate.naming import given_unit, unit_of
+from otc_dashboard.readers.climate.naming import extreme_notes, given_unit, unit_of
 from otc_dashboard.readers.climate.quantities import ENERGY, QUANTITIES, spelling
 from otc_dashboard.readers.climate.sources import Source, Variable, check_size
 from otc_dashboard.readers.climate.stored import Stored, Unpacking, packing
@@ -71,6 +71,7 @@ class Cubes:
             field = Gathered(field, *placement.cells)
         key = fingerprint(source.digest, quantity, list(source.variables).index(variable.name), unit, clock.times)
         notes = *source.notes, *placement.notes, *clock.notes, *(() if clock.dated else self._zone_notes)
+        notes += _level_notes(source, variable) + extreme_notes(variable)
         summed = spelling(unit) in ENERGY
         return Cube(field, placement.grid, clock, source, variable, unit, key, height, summed, notes)
 
@@ -157,6 +158,16 @@ def _layers(
             )
         layers = [{**layer, axis: index} for layer in layers for index in indices]
     return layers, height
+
+
+def _level_notes(source: Source, variable: Variable) -> tuple[str, ...]:
+    return tuple(
+        f"{variable.name} is at {level.values().item():g} {level.text('units')}, which may be far above the ground."
+        for level in source.coordinates(variable)
+        if level.shape in ((), (1,))
+        and level.name in (*variable.dims, *variable.text("coordinates").split())
+        and spelling(level.text("units")) in QUANTITIES["pressure"].units
+    )
 
 
 def _is_height(coordinate: Variable) -> bool:

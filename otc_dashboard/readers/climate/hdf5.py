@@ -16,7 +16,7 @@ def plain_arrays(file: File) -> dict[str, tuple[int, ...]]:
 
     Refuses links, external storage and virtual datasets, all of which the NetCDF library would follow.
     """
-    shapes = {}
+    shapes: dict[str, tuple[int, ...]] = {}
 
     def leads_out(name: bytes, link: Any) -> bool | None:
         if link.type != h5l.TYPE_HARD:

@@ -23,11 +23,12 @@ class Inputs:
         self._chosen = naming.chosen_names(options)
         self._maker = Cubes(options, place)
         self._cubes: dict[str, Cube] = {}
+        self._ranked = {source: naming.matches(source, self._chosen) for source in sources}
         self._matches = {quantity: self._best(quantity) for quantity in QUANTITIES}
 
     def _best(self, quantity: str) -> list[tuple[Source, list[Variable]]]:
         """The best-ranked variables of each file. Daily extremes and upper air serve only where there is no better."""
-        ranked = [(s, found) for s in self.sources if (found := naming.matches(s, quantity, self._chosen))]
+        ranked = [(source, found[quantity]) for source, found in self._ranked.items() if quantity in found]
         if quantity in self._chosen and not ranked:
             raise InputError(
                 f"There is no variable {self._chosen[quantity][:60]!r} in the climate files. They hold {self.held()}.",

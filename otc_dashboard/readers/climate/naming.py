@@ -1,6 +1,7 @@
 """Which of a file's variables is which quantity, and in what unit."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 from otc_dashboard.errors import InputError
@@ -12,14 +13,21 @@ from otc_dashboard.records import AIR
 _EXTREMES = {"tasmax": 2, "tmax": 2, "tx": 2, "mx2t": 2, "tasmin": 3, "tmin": 3, "tn": 3, "mn2t": 3}
 ALOFT = 4
 
+Rank = tuple[int, int]
+"""Of a variable's kind (chosen, ordinary, a daily extreme, aloft) and then of its name. Low is best."""
+
+
+_STANDARD = {standard: name for name, known in QUANTITIES.items() for standard in known.standard_names}
+_WORDS = {
+    word: name
+    for name, known in QUANTITIES.items()
+    for word in (name, known.label.replace(" ", "_"), *known.names, *known.standard_names)
+}
+
 
 def quantity_named(word: str) -> str | None:
     """The quantity that a user's or a file's word stands for."""
-    word = re.sub(r"[\s-]+", "_", word.strip().lower())
-    for name, quantity in QUANTITIES.items():
-        if word in (name, quantity.label.replace(" ", "_"), *quantity.names, *quantity.standard_names):
-            return name
-    return None
+    return _WORDS.get(re.sub(r"[\s-]+", "_", word.strip().lower()))
 
 
 def chosen_names(options: ReadOptions) -> dict[str, str]:
@@ -31,34 +39,35 @@ def chosen_names(options: ReadOptions) -> dict[str, str]:
     return chosen
 
 
-def matches(source: Source, quantity: str, chosen: Mapping[str, str]) -> list[tuple[tuple[int, int], Variable]]:
-    """The variables that could be a quantity, each with a rank: first of its kind, then of its name. Low is best."""
-    gridded = [variable for variable in source.variables.values() if len(variable.dims) >= 2]
-    if quantity in chosen:
-        exact = [variable for variable in gridded if variable.name == chosen[quantity]]
-        return [((0, 0), v) for v in exact or gridded if v.name.lower() == chosen[quantity].lower()]
-    taken = {name.lower() for name in chosen.values()}
-    ranked = [(_rank(variable, quantity), variable) for variable in gridded if variable.name.lower() not in taken]
-    return sorted(((rank, variable) for rank, variable in ranked if rank), key=lambda pair: pair[0])
+def matches(source: Source, chosen: Mapping[str, str]) -> dict[str, list[tuple[Rank, Variable]]]:
+    """For each quantity, the variables that could be it, the best first."""
+    found = defaultdict(list)
+    for variable in source.variables.values():
+        if len(variable.dims) < 2:
+            continue
+        named = [quantity for quantity, name in chosen.items() if name.lower() == variable.name.lower()]
+        for quantity in named:
+            found[quantity].append(((0, int(chosen[quantity] != variable.name)), variable))
+        if not named and (match := _match(variable)) and match[0] not in chosen:
+            found[match[0]].append((match[1], variable))
+    return {quantity: sorted(ranked, key=lambda pair: pair[0]) for quantity, ranked in found.items()}
 
 
-def _rank(variable: Variable, quantity: str) -> tuple[int, int] | None:
-    known, name, standard = QUANTITIES[quantity], variable.name.lower(), variable.text("standard_name")
-    if any(standard in other.standard_names for other in QUANTITIES.values() if other is not known):
+def _match(variable: Variable) -> tuple[str, Rank] | None:
+    name, standard = variable.name.lower(), variable.text("standard_name")
+    if name in _EXTREMES:
+        return AIR, (_EXTREMES[name], 0)
+    quantity = _STANDARD.get(standard) or _WORDS.get(name) or quantity_named(variable.text("long_name"))
+    if not quantity or standard.startswith(("sea_", "soil_")):
         return None
-    if standard.startswith(("sea_", "soil_")):
-        return None
-    if quantity == AIR and name in _EXTREMES:
-        return _EXTREMES[name], 0
-    if name in known.names:
-        place = known.names.index(name)
-    elif standard in known.standard_names:
-        place = len(known.names)
-    elif quantity_named(variable.text("long_name")) == quantity:
-        place = len(known.names) + 1
-    else:
-        return None
-    return (ALOFT if _aloft(variable) else 1), place
+    names = QUANTITIES[quantity].names
+    place = names.index(name) if name in names else len(names) + (standard not in _STANDARD)
+    return quantity, (ALOFT if _aloft(variable) else 1, place)
+
+
+def extreme_notes(variable: Variable) -> tuple[str, ...]:
+    kind = {2: "maximum", 3: "minimum"}.get(_EXTREMES.get(variable.name.lower(), 0))
+    return (f"Air temperature is {variable.name}, each step's {kind} and not its mean.",) if kind else ()
 
 
 def _aloft(variable: Variable) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from otc_dashboard.comfort import air, radiation
 from otc_dashboard.comfort.sun import cos_zenith
+from otc_dashboard.errors import InputError
 from otc_dashboard.geometry import projection
 from otc_dashboard.readers.climate.derived import named
 from otc_dashboard.readers.climate.inputs import Inputs
@@ -74,6 +75,16 @@ def _from_ground(given: Mapping[str, Floats], sky: Floats) -> Floats:
     return radiation.ground_longwave(given["surface_temperature" if "surface_temperature" in given else AIR], sky)
 
 
+def _hourly(inputs: Inputs, quantity: str) -> bool:
+    """Whether the files have it hour by hour, and not as one map or as monthly means, as albedo often is."""
+    try:
+        return inputs.has(quantity) and not inputs.cube(quantity).clock.dated
+    except InputError as error:
+        if error.option == "time":
+            return False
+        raise
+
+
 def _needed(fields: Mapping[str, Field], needs: list[str]) -> dict[str, Field]:
     """Air temperature is read only where it stands in for the sky's or the ground's."""
     measured = "longwave_down" in needs and set(needs) & set(_PARTS[-1][0])
@@ -84,11 +95,11 @@ def radiant(inputs: Inputs, temperature: Climate | None, humidity: Climate | Non
     """Sunlight averaged over a day has no sun position, so daily and monthly files give none."""
     if inputs.has(RADIANT):
         return inputs.climate(RADIANT)
-    if not temperature or temperature.resolution != "hours" or not inputs.has("shortwave_down"):
+    if not temperature or temperature.resolution != "hours" or not _hourly(inputs, "shortwave_down"):
         return None
     needs, assumed = ["shortwave_down"], []
     for choices, assumption in _PARTS:
-        usable = (q for q in choices if inputs.has(q) and (q != "longwave_net" or "longwave_down" in needs))
+        usable = (q for q in choices if _hourly(inputs, q) and (q != "longwave_net" or "longwave_down" in needs))
         if found := next(usable, None):
             needs.append(found)
         else:

@@ -1,9 +1,10 @@
 """What every format is opened into: named arrays with dimensions and CF attributes."""
 
 import hashlib
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.readers import limits
 
 MAX_CELLS = 25_000_000
 MAX_STEPS = 2_000_000
@@ -53,7 +55,7 @@ class File:
 def _digest(path: Path, *_state: int) -> str:
     """Of every byte, at several gigabytes a second, and once for each state of the file."""
     with path.open("rb") as content:
-        return hashlib.file_digest(content, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(content, xxhash.xxh3_128).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,13 +76,24 @@ class Variable:
     def text(self, attribute: str) -> str:
         return str(self.attrs.get(attribute, "")).strip()
 
+    def number(self, attribute: str, default: float) -> float:
+        try:
+            return float(np.asarray(self.attrs.get(attribute, default)).item())
+        except (TypeError, ValueError):
+            raise InputError(f"The {attribute} of {self.name} must be one number. Correct it in the file.") from None
+
+    @cached_property
+    def marks(self) -> frozenset[str]:
+        """Its name and what its attributes call it, in lower case."""
+        return frozenset(text.lower() for text in (self.name, *map(self.text, ("standard_name", "units", "axis"))))
+
     def values(self, box: Box | None = None) -> NDArray[Any]:
         """The unpacked values of a coordinate."""
-        if box is None and np.prod(self.shape, dtype=float) > MAX_CELLS:
-            raise InputError(f"The coordinate {self.name} has over {MAX_CELLS:,} values. Cut the file to your city.")
+        if max(math.prod(self.chunks or ()), 0 if box else math.prod(self.shape)) > 4 * MAX_CELLS:
+            raise InputError(f"The coordinate {self.name} is too large to read. Cut the file to your city.")
         values = np.asarray(self.read(box or tuple(slice(0, length) for length in self.shape)))
         if "scale_factor" in self.attrs or "add_offset" in self.attrs:
-            return values * float(self.attrs.get("scale_factor", 1)) + float(self.attrs.get("add_offset", 0))
+            return values * self.number("scale_factor", 1) + self.number("add_offset", 0)
         return values
 
 
@@ -100,7 +113,8 @@ class Source:
     def coordinates(self, variable: Variable) -> list[Variable]:
         """The variables that may place one: those over fewer of its dimensions or all, its declared ones first."""
         declared = [*variable.dims, *variable.text("coordinates").split()]
-        within = [v for v in self.variables.values() if v is not variable and set(v.dims) <= set(variable.dims)]
+        dims = set(variable.dims)
+        within = [v for v in self.variables.values() if dims.issuperset(v.dims) and v is not variable]
         return sorted(within, key=lambda other: other.name not in declared)
 
 
@@ -112,13 +126,9 @@ def check_size(source: Source, variable: Variable, steps: int, cells: int) -> No
         (cells, MAX_CELLS, "cells"),
         (steps, MAX_STEPS, "time steps"),
         (cells * steps, MAX_VALUES, "values"),
-        (int(np.prod(variable.chunks or (), dtype=float)) * 4, MAX_CHUNK_BYTES, "bytes in one chunk"),
+        (math.prod(variable.chunks or ()) * 4, MAX_CHUNK_BYTES, "bytes in one chunk"),
     ):
-        if count > limit:
-            raise InputError(
-                f"{variable.name} in {source.name} has {count:,} {what}, and the limit is {limit:,}. "
-                "Cut the file to your city and season."
-            )
+        limits.check_count(count, limit, what, f"{variable.name} in {source.name}", "Cut it to your city and season.")
 
 
 def damaged(name: str, kind: str) -> InputError:

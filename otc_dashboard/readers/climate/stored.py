@@ -32,7 +32,7 @@ class Unpacking:
             raise InputError(
                 f"{self.complaint[0]} text, where numbers are needed. Choose another variable.", "variable"
             )
-        scale, shift = float(self.attrs.get("scale_factor", 1)), float(self.attrs.get("add_offset", 0))
+        scale, shift = self.attrs["scale_factor"], self.attrs["add_offset"]
         unsigned = raw.dtype.kind == "i" and str(self.attrs.get("_Unsigned")).lower() == "true"
         numbers = raw.view(raw.dtype.str.replace("i", "u")) if unsigned else raw
         with np.errstate(over="ignore", invalid="ignore"):
@@ -70,7 +70,7 @@ class Unpacking:
     def _check_fills(self, numbers: NDArray[Any], scale: float, shift: float) -> None:
         """Values out of range must be the usual marks for no data, of which 0 K is one."""
         stated = numbers.astype(float) * scale + shift
-        fill = np.isin(numbers.astype(np.float32), np.float32(_UNDECLARED_FILLS)) | (np.abs(stated) > 1e14)
+        fill = np.isin(numbers.astype(np.float32), np.array(_UNDECLARED_FILLS, np.float32)) | (np.abs(stated) > 1e14)
         fill |= (stated == 0) & (self.offset < 0)
         if not fill.all():
             raise InputError(f"{self.complaint[0]} {stated[~fill][0]:,.6g} {self.complaint[1]}", "unit")
@@ -137,5 +137,6 @@ def _slab(read: Reader, spans: tuple[tuple[int, int], ...]) -> NDArray[Any]:
 
 def packing(variable: Variable) -> dict[str, Any]:
     """The attributes that say how a variable is packed."""
-    names = "scale_factor add_offset _FillValue missing_value _Unsigned valid_range valid_min valid_max"
-    return {name: variable.attrs[name] for name in names.split() if name in variable.attrs}
+    names = "_FillValue missing_value _Unsigned valid_range valid_min valid_max"
+    scaling = {"scale_factor": variable.number("scale_factor", 1), "add_offset": variable.number("add_offset", 0)}
+    return scaling | {name: variable.attrs[name] for name in names.split() if name in variable.attrs}

@@ -78,6 +78,12 @@ def test_daily_sunlight_gives_no_radiant_temperature(kit):
     assert RADIANT not in kit.read(kit.netcdf(times=days, tas=(30, "degC"), hurs=(70, "%"), rsds=(250, "W m-2"))).fields
 
 
+def test_an_albedo_without_time_does_not_stop_the_reading(kit):
+    data = kit.dataset(tas=(30, "degC"), hurs=(70, "%"), rsds=(250, "W m-2"))
+    climate = kit.read(kit.save(data.assign(albedo=(("lat", "lon"), np.full((2, 3), 0.1)))))
+    assert "albedo of 0.2 assumed" in climate.origins[RADIANT]
+
+
 def test_radiation_stamped_at_half_past_goes_with_its_hour(kit):
     hours = pd.date_range("2024-04-01", periods=4, freq="h")
     air = kit.netcdf("tas.nc", times=hours, tas=(30, "degC"), hurs=(70, "%"))

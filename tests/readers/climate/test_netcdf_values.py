@@ -80,6 +80,10 @@ def test_unusual_names_are_asked_for(kit):
     assert kit.values(kit.read(path, variable={"air_temperature": "lampotila"})) == pytest.approx(30)
 
 
+def test_a_daily_maximum_says_so(kit):
+    assert "maximum" in kit.read(kit.netcdf(tasmax=(35, "degC"))).notes[0]
+
+
 def test_two_equal_candidates_are_asked_about(kit):
     named = {"standard_name": AIR}
     with pytest.raises(InputError, match="present, future"):
@@ -96,6 +100,9 @@ def test_era5_with_two_versions(kit):
 def test_layers(kit):
     data = kit.dataset(tas=(30, "degC"))
     assert kit.values(kit.read(kit.save(data.expand_dims(lev=[1], axis=1)))).shape == (2, 2, 3)
+    aloft = data.expand_dims(plev=[850])
+    aloft.plev.attrs["units"] = "hPa"
+    assert "850 hPa" in kit.read(kit.save(aloft)).notes[0]
     with pytest.raises(InputError, match="3 layers along 'member'"):
         kit.read(kit.save(data.expand_dims(member=3)))
 

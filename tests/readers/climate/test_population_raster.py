@@ -58,8 +58,9 @@ def test_bounds_limit_the_area_and_may_pass_the_grid(kit):
 
 def test_a_grid_across_the_date_line(kit):
     path = kit.tiff("people.tif", np.ones((2, 360)), -180, 1, 1, "EPSG:4326")
-    layer = people(path, Grid("EPSG:4326", np.arange(178.0, 183), np.array([-1.0, 0, 1])))
-    assert layer.population == pytest.approx(np.ones(8))
+    on = Grid("EPSG:4326", np.arange(178.0, 183), np.array([-1.0, 0, 1]))
+    assert people(path, on).population == pytest.approx(np.ones(8))
+    assert people(path, on, (179, -1, -179, 1)).population == pytest.approx(np.ones(4))
 
 
 def test_a_raster_of_another_place(kit):
