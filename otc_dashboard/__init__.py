@@ -1,1 +1,27 @@
-"""OTC Dashboard."""
+"""Where a city should spend its budget against heat, what that buys and how sure that is.
+
+The names below are the Python interface. Each is imported when it is first used, so that the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "InputError": "errors",
+    "Plan": "planning.plan",
+    "ReadOptions": "readers.options",
+    "Scenario": "planning.scenario",
+    "Study": "planning.study",
+    "load_scenario": "planning.scenario_file",
+    "load_study": "planning.loading",
+    "make_plan": "planning.plan",
+    "save_scenario": "planning.scenario_file",
+    "write_report": "reports.formats",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

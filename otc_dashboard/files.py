@@ -9,6 +9,8 @@ from typing import Literal
 
 import platformdirs
 
+from otc_dashboard.errors import InputError
+
 
 def shipped(folder: Literal["assets", "data"]) -> Path:
     """A folder that ships with the product: beside the package, under its installed or its checkout name."""
@@ -36,3 +38,11 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    try:
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

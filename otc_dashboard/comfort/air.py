@@ -5,7 +5,7 @@ import numpy as np
 from otc_dashboard.records import Floats
 
 KELVIN = 273.15
-_MAGNUS = 6.1094, 17.625, 243.04  # Alduchov and Eskridge 1996, over water
+_MAGNUS = 6.11, 7.5 * float(np.log(10)), 237.3  # Tetens, over water: as thermofeel turns dew point back into humidity
 ROUGHNESS = 0.01  # m: short grass, as UTCI assumes (Bröde and others 2012)
 
 

@@ -1,0 +1,1 @@
+"""Polygons on grids and on each other. Arrays in, arrays out."""
