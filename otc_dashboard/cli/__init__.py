@@ -1,0 +1,36 @@
+"""The ``otc-dashboard`` command. Each command imports its work when it runs, so that help answers at once."""
+
+import sys
+from pkgutil import resolve_name
+
+import click
+
+from otc_dashboard.errors import InputError
+
+COMMANDS = {
+    "serve": "serve:serve",
+    "allocate": "allocate:allocate",
+    "uhi": "uhi:uhi",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(f"{__name__}.{COMMANDS[cmd_name]}") if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="otc-dashboard")
+def main() -> None:
+    """Where to spend a budget against heat, what that buys and how sure that is."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")

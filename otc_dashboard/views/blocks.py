@@ -3,13 +3,18 @@
 All text is plain text, and all numbers are Python numbers, with None where there is no value.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from otc_dashboard.records import Shapes
+from otc_dashboard.records import Floats, Shapes
 
 Numbers = Sequence[float | None]
+
+
+def numbers(values: Floats) -> list[float | None]:
+    return [value if math.isfinite(value) else None for value in values.tolist()]
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,7 @@ class Series:
     high: Numbers = ()
     labels: Sequence[str] = ()
     colour: str = ""
+    set_values: Sequence[float] = ()
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,7 @@ class Mark:
 class Chart:
     """Axis labels carry their units. A ``horizontal`` chart draws x downwards, from the top.
 
-    A click on a chart that ``sets`` a setting gives it the point's value: from ``set_values``, or else its x.
+    A click on a chart that ``sets`` a setting gives it the point's value: from its series' ``set_values``, or its x.
     """
 
     title: str
@@ -98,7 +104,6 @@ class Chart:
     log_x: bool = False
     log_y: bool = False
     sets: str = ""
-    set_values: Sequence[float] = ()
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ INK, MUTED, ACCENT, WARM, NO_DATA = "#1c2b33", "#66757f", "#0b6e7f", "#c4501b", 
 PALETTE = (ACCENT, "#e69f00", "#7b5ea7", "#56b4e9", WARM, "#009e73", "#cc79a7", MUTED)
 MONEY = ("#c9e8e2", "#8fcdc8", "#52a9b0", "#1f7f92", "#0b526b", "#08324a")
 HEAT = ("#fdf0c2", "#fbcf7d", "#f5a04e", "#e26a32", "#b83c2a", "#7a1c26")
+PEOPLE = ("#ece7f4", "#cfc4e4", "#ad9cd0", "#8870b8", "#644a9a", "#412a70")
 DIVERGING = ("#a8500b", "#e3a04f", "#f7dcb4", "#f4f4f1", "#bfe0df", "#5aaab2", "#0b5d70")
 
 
@@ -44,7 +45,9 @@ def sequential(
     if len(bounds) > len(ramp) + 1:
         del bounds[-2]
     picks = np.linspace(0, len(ramp) - 1, len(bounds) - 1).round().astype(int)
-    return Scale(title, bounds[1:-1], [ramp[k] for k in picks], [f"{show(a)} to {show(b)}" for a, b in pairwise(bounds)])
+    return Scale(
+        title, bounds[1:-1], [ramp[k] for k in picks], [f"{show(a)} to {show(b)}" for a, b in pairwise(bounds)]
+    )
 
 
 def diverging(title: str, values: ArrayLike, show: Callable[[float], str] = _plain) -> Scale:

@@ -1,0 +1,100 @@
+"""Command-line options, made from the settings' own declarations."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
+
+import click
+from pydantic.fields import FieldInfo
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.scenario import GROUPS, Scenario
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.settings import Settings, declared
+
+if TYPE_CHECKING:
+    from otc_dashboard.planning.study import Study
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+S = TypeVar("S", bound=Settings)
+
+FILE = click.Path(path_type=Path)
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+(\.\d*)?")
+
+
+def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several options as one decorator, in the order given."""
+
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _option(name: str, field: FieldInfo) -> Callable[[Any], Any]:
+    kinds = (field.annotation, *get_args(field.annotation))
+    choices = [str(choice) for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
+    unit, pairs = declared(field, "unit"), get_origin(field.annotation) is dict
+    numeric = unit or float in kinds or int in kinds
+    metavar = "|".join(choices) or ("NAME=VALUE" if pairs else "DATE" if date in kinds else "N" if numeric else "TEXT")
+    default = field.default
+    details = [f"in {unit}"] if unit and unit != "money" else []
+    if default not in (None, {}):
+        details.append(f"default: {default:,.12g}" if isinstance(default, float) else f"default: {default}")
+    return click.option(
+        declared(field, "flag") or f"--{name.replace('_', '-')}",
+        name,
+        metavar=metavar,
+        multiple=pairs,
+        help=f"{field.title}. {field.description}" + (f"  [{'; '.join(details)}]" if details else ""),
+    )
+
+
+def options_for(*models: type[Settings]) -> Callable[[Command], Command]:
+    """An option for each of the models' settings that has a flag."""
+    fields = {name: field for model in models for name, field in model.model_fields.items()}
+    return stacked(*(_option(name, field) for name, field in fields.items() if declared(field, "flag") != ""))
+
+
+def given(model: type[Settings], values: dict[str, Any]) -> dict[str, Any]:
+    """The model's settings that were typed."""
+    found = {}
+    for name, field in model.model_fields.items():
+        value = values.get(name)
+        if isinstance(value, tuple) and value:
+            if bad := [pair for pair in value if "=" not in pair]:
+                raise InputError(f"--{name} takes NAME=VALUE, not {bad[0]!r}. {field.description}")
+            found[name] = dict(pair.split("=", 1) for pair in value)
+        elif isinstance(value, str):
+            money = declared(field, "unit") == "money" and _THOUSANDS.fullmatch(value)
+            found[name] = value.replace(",", "") if money else value
+    return found
+
+
+def settings_from(model: type[S], values: dict[str, Any]) -> S:
+    return model.checked(given(model, values))
+
+
+scenario_options = stacked(
+    click.option("--scenario", "scenario_file", type=FILE, help="A saved scenario. Other options override it."),
+    options_for(*GROUPS),
+)
+
+
+def scenario_from(values: dict[str, Any], study: "Study") -> Scenario:
+    from otc_dashboard.planning.scenario_file import load_scenario
+
+    base = Scenario()
+    if values["scenario_file"]:
+        saved = load_scenario(values["scenario_file"])
+        base = saved.scenario
+        if warning := saved.warning_for(study):
+            click.echo(f"Warning: {warning}", err=True)
+    return base.but(**given(Scenario, values))
+
+
+read_options = options_for(ReadOptions)

@@ -1,0 +1,22 @@
+"""``otc-dashboard serve``."""
+
+from typing import Any
+
+import click
+
+from otc_dashboard.cli.options import scenario_from, scenario_options
+from otc_dashboard.cli.study import study_from, study_options
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8050, show_default=True, type=click.IntRange(0, 65535), help="0 takes any free port.")
+@click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")
+@study_options
+@scenario_options
+def serve(host: str, port: int, open_browser: bool, **values: Any) -> None:
+    """Run the dashboard. With no files, on the Singapore demo."""
+    from otc_dashboard.web.server import run
+
+    study = study_from(values)
+    run(study, scenario_from(values, study), host, port, open_browser)

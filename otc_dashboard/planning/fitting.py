@@ -1,0 +1,72 @@
+"""Fitting an index's surrogate on the climate that a study really has."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from otc_dashboard.comfort.indices import Index, pet, varied_people
+from otc_dashboard.comfort.surrogate import Fit, fit
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.cache import stage
+from otc_dashboard.planning.climate_error import PRESETS, Offset, offset
+from otc_dashboard.planning.defaults import OWN, index_named, own_fit
+from otc_dashboard.planning.moments import sample
+from otc_dashboard.planning.passes import Block, scan
+from otc_dashboard.planning.site import cell_weights, climate_of, extents
+from otc_dashboard.planning.study import Study
+from otc_dashboard.records import Bools, Floats
+from otc_dashboard.risk.star import square_root
+
+Evaluator = Callable[[Floats], Floats]
+
+_SLOW_POINTS = 400
+_POINTS_PER_ANCHOR = 8
+
+
+def no_data(study: Study) -> InputError:
+    return InputError(f"The climate has no values under any zone in the chosen period. {extents(study)}", "crs")
+
+
+@stage
+def fitted(study: Study, name: str, points: Floats, added: Offset, varied: bool) -> Fit:
+    """The surrogate at ``points`` of the grid, moved and widened by what is ``added`` to it."""
+    if name == OWN:
+        return own_fit(study)
+    index, rng = index_named(study, name), np.random.default_rng(0)
+    if index.slow:
+        points = points[:, np.linspace(0, points.shape[1] - 1, _SLOW_POINTS).astype(int)]
+    centre = points + added.shift[:, None]
+    x = _inside(index, centre + square_root(added.covariance) @ rng.standard_normal(centre.shape))
+    spread = np.sqrt(np.diag(offset(PRESETS["default"], 0, index.variables).covariance))[:, None]
+    anchors = centre[:, ::_POINTS_PER_ANCHOR]
+    anchors = _inside(index, anchors + spread * rng.standard_normal(anchors.shape))
+    values = pet(index.held(x), varied_people(x.shape[1], rng)) if varied else index(x)
+    return fit(x, values, (anchors, index(anchors)))
+
+
+def _inside(index: Index, x: Floats) -> Floats:
+    """The points within the index's range. Where hardly any are, all stay, and take the values at its edge."""
+    inside = ~index.beyond(x)
+    return x[:, inside] if inside.mean() >= 0.2 else x
+
+
+@stage
+def _whole_period_sample(study: Study, variables: tuple[str, ...]) -> Floats:
+    steps = np.arange(len(climate_of(study).times))
+    return np.hstack(scan(study, variables, steps, partial(_sample, cell_weights(study) > 0, len(steps))))
+
+
+def _sample(inhabited: Bools, steps: int, block: Block) -> list[Floats]:
+    return [sample(block, inhabited[block.cells], steps)]
+
+
+def rough_index(study: Study, name: str) -> Evaluator:
+    """The index for any step of the study: exact, or a surrogate over the whole period where that is too slow."""
+    index = index_named(study, name)
+    if not index.slow:
+        return index
+    points = _whole_period_sample(study, index.variables)
+    if not points.size:
+        raise no_data(study)
+    return fitted(study, name, points, offset(PRESETS["none"], 0, index.variables), False).surrogate

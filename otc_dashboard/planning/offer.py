@@ -1,0 +1,118 @@
+"""What money can buy in each piece of land."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from otc_dashboard.allocation.costs import discount_factors, yearly_cost
+from otc_dashboard.comfort.effects import index_change
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.assessment import Assessment
+from otc_dashboard.planning.cache import local_stage
+from otc_dashboard.planning.catalogue import Measure
+from otc_dashboard.planning.scenario import Scenario
+from otc_dashboard.planning.site import climate_of
+from otc_dashboard.records import Floats
+
+GENERIC = "Generic measure"
+_ROUNDING = 1e-7  # °C
+_SUNLIT_SHARE = 0.5  # of a daily or monthly mean
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """Pieces are rows and measures are columns; the generic measure has no ``measures``.
+
+    ``effect`` is the cooling that the whole capacity would bring at the rate of its first site, and ``cost`` its
+    price over the horizon. ``by_day`` and ``by_night`` are the effect in those hours alone.
+    """
+
+    measures: tuple[Measure, ...]
+    effect: Floats
+    by_day: Floats
+    by_night: Floats
+    cost: Floats
+    unit_cost: Floats
+
+    @property
+    def names(self) -> list[str]:
+        return [measure.name for measure in self.measures] or [GENERIC]
+
+
+def cost_over_horizon(measure: Measure, horizon: int, discount_rate: float) -> float:
+    """The present value of one unit's purchases and upkeep."""
+    bought, upkeep = yearly_cost(measure.cost, measure.upkeep, measure.life, measure.dies_off, horizon)
+    return float((bought + upkeep) @ discount_factors(discount_rate / 100, horizon))
+
+
+def offer_of(assessment: Assessment, scenario: Scenario) -> Offer:
+    if scenario.measures == "generic":
+        area = assessment.zoning.pieces.area[:, None]
+        effect = np.full(area.shape, scenario.full_cooling)
+        return Offer((), effect, effect, effect, area * scenario.cost_per_km2, np.array([scenario.cost_per_km2]))
+    measures = tuple(measure for measure in scenario.catalogue if measure.enabled)
+    if not measures:
+        raise InputError("Every measure is switched off. Switch one on, or use the generic measure.")
+    return _catalogue_offer(
+        assessment, measures, scenario.capacities, scenario.horizon, scenario.discount_rate, scenario.sign
+    )
+
+
+@local_stage
+def _catalogue_offer(
+    assessment: Assessment,
+    measures: tuple[Measure, ...],
+    capacities: dict[str, dict[str, float]],
+    horizon: int,
+    discount_rate: float,
+    sign: int,
+) -> Offer:
+    zoning = assessment.zoning
+    land, pieces = zoning.total(zoning.pieces.area), zoning.pieces
+    per_km2 = np.tile([measure.capacity for measure in measures], (len(land), 1)).astype(float)
+    for zone, name in enumerate(zoning.ids):
+        for column, measure in enumerate(measures):
+            if (units := capacities.get(name, {}).get(measure.name)) is not None:
+                if units * measure.unit_area > zoning.area[zone] * 1e6:
+                    raise InputError(
+                        f"{units:,.0f} {measure.unit} of {measure.name} do not fit in the {zoning.area[zone]:.2f} km² "
+                        f"of {zoning.names[zone]}. Give capacities in {measure.unit}."
+                    )
+                per_km2[zone, column] = units / zoning.area[zone]
+    cover = per_km2[pieces.zone] * [measure.unit_area / 1e6 for measure in measures]
+    air = cover / 0.1 * [measure.air for measure in measures]
+    radiant = np.minimum(cover * [measure.use for measure in measures], 1) * [measure.radiant for measure in measures]
+    effect, by_day, by_night = (-sign * change for change in index_changes(assessment, air, radiant))
+    unit_cost = np.array([cost_over_horizon(measure, horizon, discount_rate) for measure in measures])
+    return Offer(measures, effect, by_day, by_night, per_km2[pieces.zone] * pieces.area[:, None] * unit_cost, unit_cost)
+
+
+def index_changes(assessment: Assessment, air: Floats, radiant: Floats) -> tuple[Floats, Floats, Floats]:
+    """How each piece's mean index changes over the window, by day and by night, for changes (pieces, measures).
+
+    Air temperature changes at all hours, and radiant temperature in daylight only.
+    """
+    model, footprint = assessment.model, assessment.zoning.footprint
+    assert model is not None and footprint is not None
+    moments, variables = model.moments, model.index.variables
+    total = footprint.pieces @ moments.cells[:, : len(variables) + 1]
+    day = footprint.pieces @ moments.daylight
+    elsewhere = model.is_elsewhere(footprint.pieces)[:, None]
+    if climate_of(model.study).resolution != "hours":
+        radiant = radiant * _SUNLIT_SHARE
+
+    def change(sums: Floats, radiant: Floats) -> Floats:
+        present = sums[:, :1] > 1e-9 * total[:, :1]
+        climate = (np.where(present, sums[:, 1:] / np.where(present, sums[:, :1], 1), 0) + model.added.shift).T[
+            ..., None
+        ]
+        result = index_change(model.fit.surrogate, variables, climate, air, radiant)
+        if elsewhere.any():
+            result = np.where(
+                elsewhere, index_change(model.fit_elsewhere.surrogate, variables, climate, air, radiant), result
+            )
+        return np.where(present & (np.abs(result) > _ROUNDING), result, 0.0)
+
+    by_day, by_night = change(day, radiant), change(total - day, np.zeros_like(radiant))
+    share = day[:, :1] / np.maximum(total[:, :1], 1e-300)
+    return share * by_day + (1 - share) * by_night, by_day, by_night

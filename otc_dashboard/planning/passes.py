@@ -1,0 +1,115 @@
+"""One pass over the climate cube, block of steps by block.
+
+A small cube stays in memory. A larger one goes through dask, on this machine's threads or on a cluster.
+"""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Any, TypeVar
+
+import numpy as np
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.cache import local_stage
+from otc_dashboard.planning.site import climate_of, site_of
+from otc_dashboard.planning.study import Study
+from otc_dashboard.records import BLOCK_VALUES, Field, Floats, Ints
+
+R = TypeVar("R")
+
+_RESIDENT_VALUES = 20_000_000  # of one variable
+_PARTITIONS = 16
+_cluster: Any = None
+
+
+def use_cluster(address: str | None) -> None:
+    """Run every pass on the dask.distributed scheduler at ``address``; with None, on this machine again."""
+    global _cluster
+    if _cluster is not None:
+        _cluster.close()
+        _cluster = None
+    if address is None:
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("A cluster needs the extra: pip install '.[cluster]'.") from None
+    try:
+        _cluster = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No dask scheduler answers at {address!r}: {error}") from None
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """``x`` (variables, steps, cells) at the ``steps`` and ``cells`` that it names. It leaves out cells with no data."""
+
+    x: Floats
+    steps: Ints
+    cells: Ints
+
+    @property
+    def valid(self) -> Any:
+        return np.isfinite(self.x).all(axis=0)
+
+
+def _read(field: Field, rows: slice, columns: slice, span: slice) -> tuple[Floats, Ints]:
+    """One variable's values (steps, cells) in the cells that have any, and those cells."""
+    values = field(span, rows, columns)
+    values = values.reshape(len(values), -1)
+    cells = np.flatnonzero(~np.isnan(np.fmax.reduce(values, axis=0)))
+    return (values if len(cells) == values.shape[1] else values.take(cells, axis=1)), cells
+
+
+@local_stage
+def _kept(study: Study, variable: str, span: slice) -> tuple[Floats, Ints]:
+    site = site_of(study)
+    return _read(climate_of(study).fields[variable], site.rows, site.columns, span)
+
+
+def _run(
+    readers: list[Callable[[slice], tuple[Floats, Ints]]], work: Callable[[Block], R], task: tuple[slice, Ints]
+) -> R:
+    span, steps = task
+    read = [reader(span) for reader in readers]
+    cells = reduce(partial(np.intersect1d, assume_unique=True), (own for _, own in read))
+    x = np.empty((len(read), len(steps), len(cells)), dtype=np.float32)
+    for row, (values, own) in zip(x, read, strict=True):
+        values = values if len(own) == len(cells) else values.take(np.searchsorted(own, cells), axis=1)
+        values.take(steps - span.start, axis=0, out=row, mode="clip")
+    return work(Block(x, steps, cells))
+
+
+def is_resident(study: Study) -> bool:
+    """Whether the cube is kept in memory once it has been read."""
+    return _cluster is None and len(climate_of(study).times) * site_of(study).grid.size <= _RESIDENT_VALUES
+
+
+def scan(
+    study: Study,
+    variables: tuple[str, ...],
+    steps: Ints,
+    work: Callable[[Block], R],
+    merge: Callable[[R, R], R] = operator.add,
+) -> R:
+    """Apply ``work`` to each block of these steps, and ``merge`` the results in the order of time.
+
+    On a cluster both are pickled, so they should hold arrays and not the study.
+    """
+    climate, site = climate_of(study), site_of(study)
+    length = max(1, BLOCK_VALUES // site.grid.size)
+    groups = np.split(steps, np.flatnonzero(np.diff(steps // length)) + 1)
+    if is_resident(study):
+        starts = [int(group[0]) // length * length for group in groups]
+        spans = [slice(start, min(start + length, len(climate.times))) for start in starts]
+        run = partial(_run, [partial(_kept, study, variable) for variable in variables], work)
+        return reduce(merge, map(run, zip(spans, groups, strict=True)))
+
+    import dask.bag  # slow to import
+
+    readers: list[Any] = [partial(_read, climate.fields[variable], site.rows, site.columns) for variable in variables]
+    tasks = [(slice(int(group[0]), int(group[-1]) + 1), group) for group in groups]
+    results = dask.bag.from_sequence(tasks, npartitions=_PARTITIONS).map(partial(_run, readers, work))
+    return results.fold(merge, split_every=2).compute(scheduler=_cluster or "threads", num_workers=2)

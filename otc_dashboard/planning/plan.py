@@ -1,0 +1,218 @@
+"""A study and a scenario give a plan."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from otc_dashboard.allocation.published import published_weights
+from otc_dashboard.allocation.rounding import round_to_totals
+from otc_dashboard.allocation.solver import Market, Problem
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.assessment import Assessment, assess, bad_case
+from otc_dashboard.planning.cache import content_key
+from otc_dashboard.planning.climate_error import SPREADS
+from otc_dashboard.planning.defaults import resolved
+from otc_dashboard.planning.offer import Offer, offer_of
+from otc_dashboard.planning.rules import Limits, limits_of
+from otc_dashboard.planning.scenario import Scenario
+from otc_dashboard.planning.study import Study
+from otc_dashboard.planning.vulnerability import Trait, importance, trait_of
+from otc_dashboard.planning.zoning import Zoning
+from otc_dashboard.records import VARIABLES, Bools, Floats
+from otc_dashboard.risk.utility import moments_exist, utility, utility_moments
+
+_WHOLE_UNITS_FROM = 100_000
+_FAR = 1e12  # bounds the utility of places far on the safe side of the threshold
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Money by zone, and the ``spend`` inside them (pieces, measures). Nothing here is rounded."""
+
+    amounts: Floats
+    spend: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """``asked`` is the scenario as given, and ``scenario`` has its open choices filled in.
+
+    Arrays by zone follow ``zoning.ids``. ``zones`` has the same figures as plain rows.
+    """
+
+    study: Study
+    asked: Scenario
+    scenario: Scenario
+    assessment: Assessment
+    offer: Offer
+    trait: Trait | None
+    market: Market
+    limits: Limits
+    split: Split
+
+    @cached_property
+    def key(self) -> str:
+        return content_key(self.study, self.scenario)
+
+    @property
+    def zoning(self) -> Zoning:
+        return self.assessment.zoning
+
+    @property
+    def problem(self) -> Problem:
+        return self.market.problem
+
+    @property
+    def currency(self) -> str:
+        return self.scenario.currency or ""
+
+    @property
+    def known(self) -> Bools:
+        """The zones that have climate data."""
+        return np.isfinite(self.assessment.risk.zones.mean)
+
+    @cached_property
+    def piece_cooling(self) -> Floats:
+        return self.problem.cooling(self.split.spend)
+
+    @cached_property
+    def cooling(self) -> Floats:
+        """°C of the index for each zone's average resident."""
+        return self.zoning.average(self.piece_cooling)
+
+    @cached_property
+    def coins(self) -> int:
+        """Amounts are rounded to one over this: whole units where the budget and rules are whole and large, or cents."""
+        given = np.r_[self.scenario.budget, self.limits.floor, self.limits.cap[np.isfinite(self.limits.cap)]]
+        return 1 if self.scenario.budget >= _WHOLE_UNITS_FROM and not (given % 1).any() else 100
+
+    @cached_property
+    def _rounded(self) -> Floats:
+        parts = np.r_[self.split.amounts, max(self.scenario.budget - self.split.amounts.sum(), 0)] * self.coins
+        return round_to_totals(parts.round(3), np.array(round(self.scenario.budget * self.coins), dtype=float))
+
+    @property
+    def amounts(self) -> Floats:
+        """With ``unallocated`` they add up to the budget exactly."""
+        return self._rounded[:-1] / self.coins
+
+    @property
+    def unallocated(self) -> float:
+        return float(self._rounded[-1] / self.coins)
+
+    @cached_property
+    def purchases(self) -> Floats:
+        """Rounded money (zones, measures + 1). The last column is what a zone gets and has no measure left for."""
+        spend = np.column_stack([self.zoning.total(column) for column in self.split.spend.T])
+        idle = np.maximum(self.split.amounts - spend.sum(axis=1), 0)
+        return round_to_totals((np.column_stack([spend, idle]) * self.coins).round(3), self._rounded[:-1]) / self.coins
+
+    @cached_property
+    def zones(self) -> list[dict[str, Any]]:
+        """One row a zone, with None where there is no value."""
+        risk, scenario, zoning = self.assessment.risk, self.scenario, self.zoning
+        at_risk, conditional = bad_case(risk, False, scenario.sign, scenario.level)
+        unknown = np.full(len(zoning.ids), np.nan)
+        columns = {
+            "area_km2": zoning.area,
+            "population": zoning.total(zoning.pieces.people).round(6) if zoning.has_people else unknown,
+            "mean": risk.zones.mean,
+            "variance": risk.zones.variance,
+            "mean_variance": risk.zones.mean + scenario.sign * scenario.risk_aversion * risk.zones.variance,
+            "value_at_risk": at_risk,
+            "conditional_value_at_risk": conditional,
+            "star_sum": risk.zones.mean * risk.points,
+            "coverage": risk.coverage.round(6),
+            "weight": np.minimum(self.split.amounts / scenario.budget, 1),
+            "amount": self.amounts,
+            "cooling": self.cooling,
+        }
+        values = np.column_stack(list(columns.values()))
+        keys, rows = ("id", "name", *columns), np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
+        return [
+            dict(zip(keys, (zone, name, *row), strict=True), measures=self._bought(bought))
+            for zone, name, row, bought in zip(zoning.ids, zoning.names, rows, self.purchases.tolist(), strict=True)
+        ]
+
+    def _bought(self, amounts: list[float]) -> list[dict[str, Any]]:
+        if not any(amounts):
+            return []
+        offer = self.offer
+        units = [
+            {"units": amount / float(price), "unit": measure.unit}
+            for amount, price, measure in zip(amounts, offer.unit_cost, offer.measures, strict=False)
+        ] or [{}]
+        bought = zip(offer.names, amounts, units, strict=False)
+        return [{"name": name, "amount": amount, **counted} for name, amount, counted in bought if amount]
+
+
+def make_plan(study: Study, scenario: Scenario | None = None) -> Plan:
+    """Assess every zone and split the budget. Raises ``InputError`` for settings that the study cannot meet."""
+    asked = scenario or Scenario()
+    scenario = resolved(study, asked)
+    assessment = assess(study, scenario)
+    zoning, offer = assessment.zoning, offer_of(assessment, scenario)
+    trait = trait_of(study, scenario, zoning)
+    need, doubt = _need(assessment, scenario)
+    people = importance(zoning, trait, scenario)
+    problem = Problem(
+        zoning.pieces.zone, len(zoning.ids), people, need, doubt, offer.effect, offer.cost, bool(offer.measures)
+    )
+    limits = limits_of(scenario, zoning, np.isfinite(assessment.risk.zones.mean), problem.capacity())
+    if assessment.window and assessment.window.offer is not None:
+        limits = Limits(0 * limits.floor, 0 * limits.floor)
+    market = Market(problem, scenario.risk_aversion)
+    return Plan(
+        study, asked, scenario, assessment, offer, trait, market, limits, split_by(scenario, assessment, market, limits)
+    )
+
+
+def _need(assessment: Assessment, scenario: Scenario) -> tuple[Floats, Floats]:
+    """The mean and variance of u(excess) / u(reference excess) in each piece; zero where there is no data."""
+    assert scenario.threshold is not None and scenario.reference_excess is not None
+    sign, gamma = scenario.sign, scenario.gamma
+    if scenario.risk_measure == "mean-variance":
+        excess = assessment.risk.pieces.affine(sign, -sign * scenario.threshold)
+        if not moments_exist(excess[np.isfinite(excess.mean)], gamma):
+            raise InputError(
+                f"The {_largest_error(assessment)} is too large for a utility γ of {gamma:g}: the benefit would have no "
+                "finite variance. Lower that error or γ, or plan by value at risk."
+            )
+        mean, variance = utility_moments(excess, gamma)
+    else:
+        level = bad_case(assessment.risk, True, sign, scenario.level)[scenario.risk_measure == "cvar"]
+        mean, variance = utility(sign * (level - scenario.threshold), gamma), np.zeros(len(level))
+    unit = utility(scenario.reference_excess, gamma)
+    return np.clip(np.nan_to_num(mean / unit), -_FAR, _FAR), np.clip(np.nan_to_num(variance / unit**2), 0, _FAR)
+
+
+def _largest_error(assessment: Assessment) -> str:
+    model = assessment.model
+    assert model is not None
+    spread = np.sqrt(np.diag(model.added.covariance))
+    variable = model.index.variables[int((np.abs(model.fit.surrogate.Q) @ spread * spread).argmax())]
+    name = SPREADS[list(VARIABLES).index(variable)]
+    return f"{str(Scenario.model_fields[name].title).lower()} (--{name.replace('_', '-')})"
+
+
+def split_by(scenario: Scenario, assessment: Assessment, market: Market, limits: Limits) -> Split:
+    """The split that the scenario's objective chooses for its budget."""
+    budget = scenario.budget
+    if scenario.objective == "default":
+        spend = market.solve(budget, limits.floor, limits.cap)
+        return Split(market.problem.by_zone(spend.sum(axis=1)), spend)
+    zones, amounts = assessment.risk.zones, np.zeros(len(limits.cap))
+    if (rows := np.isfinite(zones.mean) & (limits.cap > 0)).any():
+        mean, floor, cap = scenario.sign * zones.mean[rows], limits.floor[rows] / budget, limits.cap[rows] / budget
+        amounts[rows] = budget * published_weights(
+            scenario.objective, mean, zones.variance[rows], scenario.gamma, scenario.risk_aversion, floor, cap
+        )
+    return placed(market, amounts)
+
+
+def placed(market: Market, amounts: Floats) -> Split:
+    """Given amounts, each spent as well as it can be inside its zone."""
+    usable = np.minimum(amounts, market.problem.capacity())
+    return Split(amounts, market.solve(float(usable.sum()), usable, usable))

@@ -1,0 +1,84 @@
+"""Why the money goes where it does."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from otc_dashboard.allocation.solver import Market, Problem
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.planning.scoring import score
+from otc_dashboard.records import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """What a unit of money is worth in each zone, as four factors whose city average is 1.
+
+    ``people`` is the density that residents live at, ``heat`` the utility of their excess, ``certainty`` what risk
+    aversion leaves of the gain at the plan's typical cooling, and ``cost`` the cooling that money buys on a km².
+    """
+
+    people: Floats
+    heat: Floats
+    certainty: Floats
+    cost: Floats
+
+
+def _factors(plan: Plan) -> list[Floats]:
+    problem, area = plan.problem, plan.zoning.pieces.area
+    need = np.maximum(problem.need, 0)
+    penalty = 2 * plan.scenario.risk_aversion * problem.doubt * score(plan).cooling_where_funded
+    rate = np.divide(problem.effect, problem.cost, out=np.zeros_like(problem.cost), where=problem.cost > 0)
+    certainty = np.where(need > 0, np.maximum(1 - penalty / np.maximum(need, 1e-9), 0), 1)
+    return [problem.people / area, need, certainty, np.maximum(rate.max(axis=1), 0) * area]
+
+
+def _city_average(plan: Plan, values: Floats) -> float:
+    weights = plan.zoning.exposed * np.isfinite(plan.assessment.risk.pieces.mean)
+    return float(weights @ values / max(weights.sum(), 1e-300))
+
+
+def standing(plan: Plan) -> Standing:
+    return Standing(*(plan.zoning.average(f) / max(_city_average(plan, f), 1e-300) for f in _factors(plan)))
+
+
+def entry_budget(plan: Plan, zone: int) -> float | None:
+    """The budget at which the default objective first gives a zone money; None if no budget does."""
+    price = plan.market.entry_prices[zone]
+    if price == -np.inf or plan.limits.cap[zone] == 0:
+        return None
+    return float(np.clip(plan.market.zone_demand(price)[0], plan.limits.floor, plan.limits.cap).sum())
+
+
+def moved(before: Floats, after: Floats, budget: float) -> float:
+    """The share of the budget that changes place, counting the unallocated rest as a place."""
+    return float(np.abs(after - before).sum() + abs(after.sum() - before.sum())) / 2 / budget
+
+
+@dataclass(frozen=True)
+class Drivers:
+    """The share of the budget that would move if every place were equally hot, or equally dense."""
+
+    heat: float
+    density: float
+
+
+def drivers(plan: Plan) -> Drivers:
+    problem, area = plan.problem, plan.zoning.pieces.area
+    known = np.isfinite(plan.assessment.risk.pieces.mean)
+    stressed = problem.people * (problem.need > 0)
+
+    def even(values: Floats) -> Floats:
+        return known * (stressed @ values / max(stressed.sum(), 1e-300))
+
+    def shift(other: Problem) -> float:
+        spend = Market(other, plan.scenario.risk_aversion).solve(
+            plan.scenario.budget, plan.limits.floor, plan.limits.cap
+        )
+        return moved(plan.split.spend.sum(axis=1), spend.sum(axis=1), plan.scenario.budget)
+
+    lived_on = area * (problem.people > 0)
+    return Drivers(
+        heat=shift(replace(problem, need=even(problem.need), doubt=even(problem.doubt))),
+        density=shift(replace(problem, people=lived_on / max(lived_on.sum(), 1e-300))),
+    )

@@ -1,0 +1,73 @@
+"""Floors and caps, and what to say when they cannot be met."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from otc_dashboard.errors import InputError, InputErrors
+from otc_dashboard.planning.scenario import Rule, Scenario
+from otc_dashboard.planning.zoning import Zoning
+from otc_dashboard.records import Bools, Floats
+from otc_dashboard.wording import large
+
+_HALF_CENT = 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class Limits:
+    """The least and the most that each zone may get."""
+
+    floor: Floats
+    cap: Floats
+
+
+def has_rules(scenario: Scenario) -> bool:
+    return scenario.floor > 0 or scenario.cap is not None or any(rule != Rule() for rule in scenario.rules.values())
+
+
+def limits_of(scenario: Scenario, zoning: Zoning, known: Bools, capacity: Floats) -> Limits:
+    """A zone's own rule wins over the floor and cap for all. Those for all pass over zones with no data or land."""
+    overall = np.inf if scenario.cap is None else scenario.cap
+    if scenario.floor > overall:
+        raise InputError(f"The floor for all, {_say(scenario.floor)}, is above the cap for all, {_say(overall)}.")
+    open_to = known & (zoning.total(zoning.pieces.area) > 0)
+    floor, cap = np.where(open_to, scenario.floor, 0.0), np.where(open_to, overall, 0.0)
+    problems = []
+    for zone, name in enumerate(zoning.ids if scenario.rules else ()):
+        if rule := scenario.rules.get(name):
+            try:
+                floor[zone], cap[zone] = _bounds(rule, floor[zone], cap[zone], bool(known[zone]))
+            except ValueError as error:
+                problems.append(InputError(f"{zoning.names[zone]} {error}."))
+    if (over := floor.sum() - scenario.budget) > _HALF_CENT:
+        what = "floors and fixed amounts" if any(rule.fixed for rule in scenario.rules.values()) else "floors"
+        problems.append(InputError(f"The {what} add up to {_say(floor.sum())}, {_say(over)} over the budget."))
+    elif (full := floor > capacity + _HALF_CENT).any():
+        first = int(full.argmax())
+        problems.append(
+            InputError(
+                f"The measures cannot take the floor in {zoning.named(full)}: all that helps in {zoning.names[first]} "
+                f"costs {large(capacity[first])}, against a floor of {_say(floor[first])}. Lower the floor, exclude "
+                "such zones, raise their capacities or use the generic measure."
+            )
+        )
+    if problems:
+        raise InputErrors(problems)
+    return Limits(floor, cap)
+
+
+def _bounds(rule: Rule, floor: float, cap: float, known: bool) -> tuple[float, float]:
+    least, most = max(rule.floor or 0, rule.fixed or 0), min(v for v in (rule.cap, rule.fixed, np.inf) if v is not None)
+    if least and (rule.excluded or not known):
+        raise ValueError(f"{'is excluded' if rule.excluded else 'has no climate data'}, yet must get {_say(least)}")
+    if least > most:
+        raise ValueError(f"must get at least {_say(least)} and at most {_say(most)}")
+    if rule.excluded or not known:
+        return 0.0, 0.0
+    if rule.fixed is not None:
+        return rule.fixed, rule.fixed
+    return min(floor, most) if rule.floor is None else least, max(cap, least) if rule.cap is None else most
+
+
+def _say(amount: float) -> str:
+    return large(round(amount, 2), 12)

@@ -1,0 +1,222 @@
+"""Where a study lies: its metric projection, the part of the grid that matters, and land on that grid."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import shapely
+from scipy.sparse import csr_array, diags_array, vstack
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.coverage import cell_fractions
+from otc_dashboard.geometry.overlay import Faces, faces, intersections
+from otc_dashboard.geometry.projection import LON_LAT, is_angular, mended, metric_crs, middle, move, near, transformer
+from otc_dashboard.planning.cache import local_stage, stage
+from otc_dashboard.planning.study import Study
+from otc_dashboard.records import Climate, Floats, Grid, Ints, Layer, Shapes, fingerprint
+
+_SMALL_GRID = 40_000  # cells; a larger grid is cut down to the zones and their surroundings
+_MARGIN = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """``crs`` is in metres and true to area. ``grid`` is the ``rows`` and ``columns`` of the climate's."""
+
+    crs: str
+    centre: tuple[float, float]
+    grid: Grid
+    rows: slice
+    columns: slice
+
+    @cached_property
+    def cell_area(self) -> float:
+        """km² of a cell at the site's centre."""
+        x, y = transformer(LON_LAT, self.grid.crs).transform(*self.centre)
+        width, height = np.median(np.diff(self.grid.x_edges)), np.median(np.diff(self.grid.y_edges))
+        cell = shapely.box([x - width / 2], [y - height / 2], [x + width / 2], [y + height / 2])
+        return float(shapely.area(self.project(cell, self.grid.crs))[0] / 1e6)
+
+    def cells_at(self, x: Floats, y: Floats, crs: str) -> Ints:
+        """The cell under each point, and -1 off the grid."""
+        grid = self.grid
+        x, y = transformer(crs, grid.crs).transform(x, y)
+        if is_angular(grid.crs):
+            x = near(x, (grid.x_edges[0] + grid.x_edges[-1]) / 2)
+        column, row = np.searchsorted(grid.x_edges, x) - 1, np.searchsorted(grid.y_edges, y) - 1
+        inside = (column >= 0) & (column < grid.shape[1]) & (row >= 0) & (row < grid.shape[0])
+        return np.where(inside, row * grid.shape[1] + column, -1)
+
+    def project(self, shapes: Shapes, crs: str) -> Shapes:
+        return mended(move(shapes, crs, self.crs, self.centre))
+
+    def lon_lat(self, shapes: Shapes) -> Shapes:
+        return move(shapes, self.crs, LON_LAT, self.centre)
+
+    def cell_areas(self, shapes: Shapes) -> csr_array:
+        """(shapes, cells): km² of each shape in each cell."""
+        grid = self.grid
+        moved = move(shapes, self.crs, grid.crs, self.centre)
+        planar = np.outer(np.diff(grid.y_edges), np.diff(grid.x_edges))
+        scale = shapely.area(shapes) / 1e6 / np.maximum(shapely.area(moved), 1e-300)
+        fractions = cell_fractions(moved, grid)
+        if is_angular(grid.crs):
+            for turn in (-360, 360):
+                fractions += cell_fractions(moved, Grid(grid.crs, grid.x_edges + turn, grid.y_edges))
+            planar *= np.cos(np.radians(grid.centres()[1]))[:, None]
+            scale /= np.cos(np.radians(np.nan_to_num(shapely.get_y(shapely.centroid(moved)))))
+        return csr_array(diags_array(scale) @ fractions @ diags_array(planar.ravel()))
+
+
+def climate_of(study: Study) -> Climate:
+    if study.climate is None:
+        raise InputError("This needs a climate grid, and the study has only zone statistics.")
+    return study.climate
+
+
+def extents(study: Study) -> str:
+    """Where the zones and the grid are, for a message that they do not meet."""
+    grid, layer = climate_of(study).grid, next(iter(study.zone_sets.values()))
+
+    def extent(crs: str, *bounds: float) -> str:
+        west, south, east, north = transformer(crs, LON_LAT).transform_bounds(*bounds)
+        return f"longitude {west:.2f} to {east:.2f} and latitude {south:.2f} to {north:.2f}"
+
+    return (
+        f"The zones span {extent(layer.crs, *shapely.total_bounds(layer.shapes))}; the grid spans "
+        f"{extent(grid.crs, grid.x_edges[0], grid.y_edges[0], grid.x_edges[-1], grid.y_edges[-1])}. "
+        "Check that both are of the same place, and their coordinate systems."
+    )
+
+
+@stage
+def site_of(study: Study) -> Site:
+    grid, layers = climate_of(study).grid, list(study.zone_sets.values())
+    centre = middle(layers[0].shapes, layers[0].crs)
+    rows, columns = slice(0, grid.shape[0]), slice(0, grid.shape[1])
+    if grid.size > _SMALL_GRID:
+        boxes = [move(shapely.envelope(layer.shapes), layer.crs, grid.crs, centre) for layer in layers]
+        west, south, east, north = np.nan_to_num(shapely.total_bounds(np.concatenate(boxes)))
+        rows = _around(grid.y_edges, [(south, north)])
+        turns = (-360, 0, 360) if is_angular(grid.crs) else (0,)
+        columns = _around(grid.x_edges, [(west + turn, east + turn) for turn in turns])
+    part = Grid(grid.crs, grid.x_edges[columns.start : columns.stop + 1], grid.y_edges[rows.start : rows.stop + 1])
+    return Site(metric_crs([layers[0].crs, grid.crs], centre), centre, part, rows, columns)
+
+
+def _around(edges: Floats, spans: list[tuple[float, float]]) -> slice:
+    touched = np.zeros(len(edges) - 1, dtype=bool)
+    for low, high in spans:
+        margin = _MARGIN * (high - low)
+        touched |= (edges[1:] >= low - margin) & (edges[:-1] <= high + margin)
+    found = np.flatnonzero(touched) if touched.any() else np.zeros(1, dtype=int)
+    return slice(max(int(found[0]) - 2, 0), min(int(found[-1]) + 3, len(touched)))
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """The population layer without overlaps. ``mix`` (tiles, polygons) averages the polygons that share a tile."""
+
+    shapes: Shapes
+    density: Floats
+    mix: csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Faces cut by the population's tiles; tile -1 is land where nobody lives. Areas are in km²."""
+
+    face: Ints
+    tile: Ints
+    area: Floats
+    cells: csr_array
+
+    def where(self, rows: Ints) -> Self:
+        return type(self)(self.face[rows], self.tile[rows], self.area[rows], self.cells[rows])
+
+    def plus(self, other: Self) -> Self:
+        cells = vstack([self.cells, other.cells], format="csr")
+        return type(self)(
+            np.r_[self.face, other.face], np.r_[self.tile, other.tile], np.r_[self.area, other.area], cells
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Land:
+    """Zones of one kind, in the site's projection, cut into parts."""
+
+    shapes: Shapes
+    faces: Faces
+    parts: Parts
+
+
+@dataclass(frozen=True, eq=False)
+class _Outlines:
+    shapes: Shapes
+
+    @property
+    def key(self) -> str:
+        return fingerprint(shapely.get_coordinates(self.shapes), shapely.get_num_coordinates(self.shapes))
+
+
+@local_stage
+def _faces(outlines: _Outlines) -> Faces:
+    return faces(outlines.shapes)
+
+
+@stage
+def tiles_of(study: Study) -> Tiles | None:
+    layer = study.people
+    if layer is None or layer.population is None:
+        return None
+    shapes = site_of(study).project(layer.shapes, layer.crs)
+    cut = _faces(_Outlines(shapes))
+    mix = csr_array(diags_array(1 / cut.owners.sum(axis=0)) @ cut.owners.T)
+    density = np.nan_to_num(layer.population) / np.maximum(shapely.area(shapes) / 1e6, 1e-300)
+    return Tiles(cut.shapes, mix @ density, mix)
+
+
+def cut_into_parts(study: Study, shapes: Shapes) -> Parts:
+    site, tiles = site_of(study), tiles_of(study)
+    numbers = np.arange(len(shapes))
+    whole = Parts(numbers, np.full(len(shapes), -1), shapely.area(shapes) / 1e6, site.cell_areas(shapes))
+    if tiles is None:
+        return whole.where(np.flatnonzero(whole.area > 0))
+    if len(shapes) == len(tiles.shapes) and shapely.equals_exact(shapes, tiles.shapes, 0.01).all():
+        return Parts(numbers, numbers, shapely.area(tiles.shapes) / 1e6, whole.cells)
+    face, tile, common = intersections(shapes, tiles.shapes)
+    inhabited = Parts(face, tile, shapely.area(common) / 1e6, site.cell_areas(common))
+    sums = csr_array((np.ones(len(face)), (face, np.arange(len(face)))), shape=(len(shapes), len(face)))
+    cells = whole.cells - sums @ inhabited.cells
+    cells.data[cells.data < 1e-7 * whole.cells.data.max(initial=0)] = 0
+    cells.eliminate_zeros()
+    rest = Parts(numbers, whole.tile, whole.area - sums @ inhabited.area, cells)
+    return inhabited.plus(rest.where(np.flatnonzero(rest.area > 1e-6 * whole.area)))
+
+
+def land_from(study: Study, shapes: Shapes) -> Land:
+    cut = _faces(_Outlines(shapes))
+    return Land(shapes, cut, cut_into_parts(study, cut.shapes))
+
+
+@stage
+def land_of(study: Study, zone_set: str) -> Land:
+    layer: Layer = study.zone_sets[zone_set]
+    return land_from(study, site_of(study).project(layer.shapes, layer.crs))
+
+
+def density_of(study: Study, tile: Ints) -> Floats:
+    """People per km² on each tile."""
+    tiles = tiles_of(study)
+    return np.zeros(len(tile)) if tiles is None else np.r_[tiles.density, 0.0][tile]
+
+
+@local_stage
+def cell_weights(study: Study) -> Floats:
+    """The study's people in each cell, or its zones' area where it has none. No choice of zones changes this."""
+    parts = land_of(study, next(iter(study.zone_sets))).parts
+    if not parts.cells.nnz:
+        raise InputError(f"No zone lies on the climate grid. {extents(study)}", "crs")
+    people = density_of(study, parts.tile) @ parts.cells
+    return people if people.any() else parts.cells.sum(axis=0)

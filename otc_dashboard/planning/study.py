@@ -1,0 +1,59 @@
+"""A study: the data about one place, before any choice is made."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
+from functools import cached_property
+
+import shapely
+
+from otc_dashboard.records import Climate, ClimateError, IndexTable, Layer, Stations, ZoneStats, fingerprint
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Either a climate with sets of zones (the first is the default), or zone statistics.
+
+    Without a ``population`` layer, the first set that carries people is that layer. ``error`` is the measured error
+    of the climate, and ``residuals`` are the station errors (observed minus grid) behind it.
+    """
+
+    name: str
+    climate: Climate | None = None
+    zone_sets: Mapping[str, Layer] = field(default_factory=dict)
+    population: Layer | None = None
+    stats: ZoneStats | None = None
+    error: ClimateError | None = None
+    residuals: Stations | None = None
+    own_index: IndexTable | None = None
+    currency: str = "$"
+    credits: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def people(self) -> Layer | None:
+        layers = [self.population, *self.zone_sets.values()]
+        return next((layer for layer in layers if layer and layer.population is not None), None)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Caveats that go wherever the study's figures do, such as "Synthetic climate"."""
+        return tuple(part.label for part in (self.climate, self.people) if part and part.label)
+
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        parts = (self, self.climate, *self.zone_sets.values(), self.population, self.stats, self.own_index)
+        return tuple(dict.fromkeys(note for part in parts if part for note in part.notes))
+
+    @cached_property
+    def key(self) -> str:
+        """A fingerprint of the data, whatever the files were called."""
+        parts: list[object] = [self.climate and (self.climate.key, self.climate.timezone), list(self.zone_sets)]
+        for layer in filter(None, (*self.zone_sets.values(), self.population)):
+            parts += [layer.names, layer.crs, shapely.get_coordinates(layer.shapes), layer.population]
+            parts += [shapely.get_num_coordinates(layer.shapes), *layer.columns, *layer.columns.values()]
+        if stats := self.stats:
+            parts += [stats.names, stats.mean, stats.variance, stats.area_km2, stats.population]
+            parts += [*stats.columns, *stats.columns.values()]
+        if table := self.own_index:
+            parts += [table.name, table.variables, table.inputs, table.values]
+        return fingerprint(*parts, *(astuple(self.error) if self.error else ()))

@@ -1,0 +1,55 @@
+"""The same problem solved again for other budgets and attitudes to risk."""
+
+import numpy as np
+
+from otc_dashboard.allocation.solver import Market
+from otc_dashboard.planning.plan import Plan, Split, split_by
+from otc_dashboard.planning.scoring import score
+from otc_dashboard.records import Floats
+from otc_dashboard.risk.utility import utility
+
+_AVERSIONS = (0, 2, 5, 10, 15, 25, 35, 50, 75, 100, 125, 150, 175, 200, 225, 250)
+_LARGEST_BUDGET = 1e13
+
+
+def by_risk_aversion(plan: Plan) -> dict[float, Split]:
+    def at(c: float) -> Split:
+        scenario = plan.scenario.model_copy(update={"risk_aversion": c})
+        return split_by(scenario, plan.assessment, Market(plan.problem, c), plan.limits)
+
+    return {c: at(c) for c in sorted({*map(float, _AVERSIONS), plan.scenario.risk_aversion})}
+
+
+def with_budget(plan: Plan, budget: float) -> Split:
+    """The budget must cover the plan's floors."""
+    return split_by(plan.scenario.model_copy(update={"budget": budget}), plan.assessment, plan.market, plan.limits)
+
+
+def by_budget(plan: Plan) -> dict[float, Split]:
+    """From a twentieth of the budget, or the floors, to four times the budget."""
+    factors = np.r_[0.05, 0.1, 0.2, 0.35, np.arange(0.5, 4.01, 0.25)]
+    budgets = np.unique(np.maximum(plan.scenario.budget * factors, max(plan.limits.floor.sum(), 0.01)).round(2))
+    return {budget: with_budget(plan, budget) for budget in budgets.tolist()}
+
+
+def budget_for(plan: Plan, cooling: float) -> float | None:
+    """The budget at which the average resident gets this cooling; None if no budget does."""
+
+    def reaches(budget: float) -> bool:
+        return score(plan, with_budget(plan, budget)).cooling >= cooling
+
+    low, high = max(float(plan.limits.floor.sum()), 1.0), _LARGEST_BUDGET
+    if not reaches(high):
+        return None
+    while high > low * 1.0002:
+        middle = float(np.sqrt(low * high))
+        low, high = (low, middle) if reaches(middle) else (middle, high)
+    return high
+
+
+def utility_curve(plan: Plan, gamma: float) -> tuple[Floats, Floats]:
+    """Excesses up to twice the reference, and what a degree of cooling is worth at each."""
+    reference = plan.scenario.reference_excess
+    assert reference is not None
+    excess = np.linspace(0, 2 * reference, 23)
+    return excess, utility(excess, gamma) / utility(reference, gamma)

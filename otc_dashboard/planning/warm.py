@@ -1,0 +1,21 @@
+"""Preparing the slow stages before anyone asks for them."""
+
+from contextlib import suppress
+
+from otc_dashboard.comfort.indices import INDICES
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.passes import is_resident
+from otc_dashboard.planning.plan import make_plan
+from otc_dashboard.planning.scenario import Scenario
+from otc_dashboard.planning.study import Study
+
+
+def prepare(study: Study, scenario: Scenario) -> None:
+    """Plan with each other index and set of zones, the slowest last. A large cube is left until it is asked for."""
+    if study.climate is None or not is_resident(study):
+        return
+    quick_first = sorted(INDICES.values(), key=lambda index: index.slow)
+    changes = [{"zone_set": name, "deselected": ()} for name in study.zone_sets]
+    for change in (*changes, *({"index": index.name, "threshold": None} for index in quick_first)):
+        with suppress(InputError):
+            make_plan(study, scenario.but(**change))

@@ -1,0 +1,56 @@
+"""A plan as plain data: the JSON document, and flat rows with the same field names."""
+
+import json
+from typing import Any
+
+from otc_dashboard.planning.notes import plan_notes, unallocated_reason
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.planning.scoring import score
+from otc_dashboard.views.summary import decision, what_decided
+from otc_dashboard.views.zones import zone_columns
+
+FORMAT, VERSION = "otc-dashboard plan", 1
+
+
+def plan_record(plan: Plan) -> dict[str, Any]:
+    study, window, model = plan.study, plan.assessment.window, plan.assessment.model
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "study": {"name": study.name, "fingerprint": study.key, "caveats": study.labels, "credits": study.credits},
+        "decision": decision(plan),
+        "decided_by": what_decided(plan),
+        "budget": plan.scenario.budget,
+        "currency": plan.currency,
+        "unallocated": plan.unallocated,
+        "unallocated_reason": unallocated_reason(plan),
+        "summary": vars(score(plan)),
+        "window": window
+        and {"steps": len(window.steps), "period_steps": len(window.period), "night_share": window.night_share},
+        "surrogate_rmse": model and model.fit.rmse,
+        "notes": plan_notes(plan),
+        "zones": plan.zones,
+        "settings": plan.scenario.model_dump(mode="json"),
+    }
+
+
+def json_bytes(record: Any) -> bytes:
+    return json.dumps(record, indent=2, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+
+
+def plan_json(plan: Plan) -> bytes:
+    return json_bytes(plan_record(plan))
+
+
+def flat_zones(plan: Plan) -> tuple[list[str], list[list[Any]]]:
+    """Field names and a row for each zone. A flat file has no header, so every row carries the plan's caveats."""
+    fields = ["id", *(column.key for column in zone_columns(plan))]
+    measures = plan.offer.measures
+    bought = [f"{what}: {measure.name}" for measure in measures for what in ("amount", "units")]
+    common = {"index": plan.scenario.index, "unallocated": plan.unallocated, "caveats": "; ".join(plan.study.labels)}
+    rows = []
+    for zone in plan.zones:
+        own = {item["name"]: item for item in zone["measures"]}
+        amounts = [own.get(measure.name, {}).get(what, 0.0) for measure in measures for what in ("amount", "units")]
+        rows.append([*(zone[field] for field in fields), *amounts, *common.values()])
+    return [*fields, *bought, *common], rows

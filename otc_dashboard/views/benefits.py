@@ -1,0 +1,200 @@
+"""What the plan buys: hours out of stress, against the alternatives, and for whom."""
+
+import numpy as np
+
+from otc_dashboard.planning.defaults import stress_bands
+from otc_dashboard.planning.exposure import steps_by_band
+from otc_dashboard.planning.plan import Plan, Split, make_plan
+from otc_dashboard.planning.reasons import moved
+from otc_dashboard.planning.rules import has_rules
+from otc_dashboard.planning.scoring import THIS_PLAN, alternatives, fifths, score, without_rules
+from otc_dashboard.planning.site import climate_of
+from otc_dashboard.records import Floats
+from otc_dashboard.views.blocks import Block, Chart, Column, Section, Series, Table, Text, numbers
+from otc_dashboard.views.colours import WARM
+from otc_dashboard.views.terms import Terms, capital
+from otc_dashboard.wording import degrees, large, percent
+
+
+def _exposure_unit(plan: Plan) -> tuple[str, float]:
+    """Such as "person-hours", and how many of them one person's step is."""
+    climate = climate_of(plan.study)
+    return (
+        f"{'person' if plan.zoning.has_people else 'km²'}-{climate.resolution}",
+        climate.step_hours if climate.resolution == "hours" else 1.0,
+    )
+
+
+def _exposure(plan: Plan, spend: Floats | None) -> Floats:
+    """Hazard × exposure × vulnerability, by stress band."""
+    weights = plan.problem.people * plan.zoning.exposed.sum()
+    return weights @ steps_by_band(plan, spend) * _exposure_unit(plan)[1]
+
+
+def _eased(before: Floats, after: Floats) -> Floats:
+    """How much leaves each band, and all worse ones, for a milder one."""
+    return np.cumsum((before - after)[::-1])[::-1]
+
+
+def what_it_buys(plan: Plan) -> Section:
+    terms, own = Terms(plan), score(plan)
+    lead = (
+        f"The plan brings {degrees(own.cooling)} of {terms.cooling} for the average {terms.resident}, and "
+        f"{degrees(own.cooling_where_funded)} for the {terms.people(own.reached)}"
+        f"{' people' if plan.zoning.has_people else ''} in the funded places."
+    )
+    if plan.study.climate is None:
+        return Section("What it buys", [Text(lead, "lead"), Text("Hours of stress need a climate grid.", "note")])
+    (edges, names), (unit, _) = stress_bands(plan.assessment.index, plan.scenario), _exposure_unit(plan)
+    before, after = _exposure(plan, None), _exposure(plan, plan.split.spend)
+    eased = _eased(before, after)
+    word = "from" if plan.scenario.sign > 0 else "below"
+    rows = [
+        {"band": f"{name} ({word} {edge:g} °C)", "before": float(b), "after": float(a), "change": float(a - b)}
+        for name, edge, b, a in zip(names, edges, before, after, strict=True)
+    ]
+    columns = [
+        Column("band", "Stress band"),
+        *(Column(key, key.capitalize(), "", 0) for key in ("before", "after", "change")),
+    ]
+    weighted = f", with people weighted by {plan.trait.name}" if plan.trait else ""
+    caption = f"Counted step by step in every cell, over the steps that the plan covers{weighted}. A milder band can grow as it takes hours from a worse one."
+    return Section(
+        "What it buys",
+        [
+            Text(f"{lead} It moves {large(round(eased.sum()))} {unit} into a milder stress band.", "lead"),
+            Table(f"{capital(unit)} in each stress band", columns, rows, caption),
+            Chart(
+                f"{capital(unit)} eased",
+                "",
+                f"{capital(unit)} that leave the band for a milder one",
+                [Series("Eased", "bar", list(names), numbers(eased), colour=WARM)],
+                horizontal=True,
+            ),
+        ],
+    )
+
+
+def _scores(plan: Plan, title: str, splits: dict[str, Split], caption: str) -> Table:
+    terms = Terms(plan)
+    rows = [{"split": name, **vars(score(plan, split))} for name, split in splits.items()]
+    columns = [
+        Column("split", "Split"),
+        Column("spent", "Allocated", plan.currency, 0),
+        Column("zones_funded", "Zones", "", 0),
+        Column("cooling", terms.per_resident, "°C", 3),
+        Column("cooling_where_funded", "In funded places", "°C", 3),
+        Column("reached", terms.reached, "" if plan.zoning.has_people else "km²", 0 if plan.zoning.has_people else 1),
+        Column("objective", "Benefit score", "", 4, "Cooling weighted by need, less c times its variance. Not °C."),
+    ]
+    if plan.study.climate:
+        before = _exposure(plan, None)
+        columns.insert(-1, Column("eased", f"{capital(_exposure_unit(plan)[0])} eased", "", 0))
+        for row, split in zip(rows, splits.values(), strict=True):
+            row["eased"] = float(_eased(before, _exposure(plan, split.spend)).sum())
+    return Table(title, columns, rows, caption)
+
+
+def against_alternatives(plan: Plan) -> Section:
+    terms = Terms(plan)
+    caption = "One function scores them all, and each zone's money is placed equally well inside it. Only this plan follows the floors and caps."
+    table = _scores(plan, "The same figures for other splits", alternatives(plan), caption)
+    own, *others = table.rows
+    best = max(others, key=lambda row: row["objective"])
+    lead = (
+        f"The best of the other splits, “{best['split']}”, gives {degrees(best['cooling'])} for the average "
+        f"{terms.resident}, against this plan's {degrees(own['cooling'])}."
+    )
+    bars = Series(
+        terms.per_resident, "bar", [row["split"] for row in table.rows], [row["cooling"] for row in table.rows]
+    )
+    chart = Chart(f"{terms.per_resident}, by split", "", f"{terms.per_resident} (°C)", [bars], horizontal=True)
+    return Section("Against the alternatives", [Text(lead, "lead"), table, chart])
+
+
+def cost_of_rules(plan: Plan) -> str:
+    """Empty for a plan without rules."""
+    if not has_rules(plan.scenario):
+        return ""
+    own, free = score(plan), score(plan, without_rules(plan))
+    if free.objective <= 0 or abs(lost := 1 - own.objective / free.objective) < 5e-4:
+        return "The rules cost no benefit."
+    return (
+        f"The rules {'cost' if lost > 0 else 'add'} {percent(abs(lost))} of the benefit: the average {Terms(plan).resident} "
+        f"gets {degrees(own.cooling)}, against {degrees(free.cooling)} without them."
+    )
+
+
+def rules_and_fairness(plan: Plan) -> Section:
+    terms = Terms(plan)
+    blocks: list[Block] = [Text(cost_of_rules(plan) or "No floor, cap or other rule is set.", "lead")]
+    if has_rules(plan.scenario):
+        splits = {THIS_PLAN: plan.split, "Without the rules": without_rules(plan)}
+        blocks.append(_scores(plan, "What the rules cost", splits, ""))
+    if plan.trait and plan.zoning.exposed.any():
+        found, name = fifths(plan, plan.trait.values), plan.trait.name
+        levels = [percent(value) if plan.trait.counts else large(value) for value in found.value.tolist()]
+        labels = [
+            f"{rank} ({level})" for rank, level in zip(("Lowest", "2nd", "3rd", "4th", "Highest"), levels, strict=True)
+        ]
+        axis, spent = f"Fifths of the people, by {name}", max(float(found.money.sum()), 1e-300)
+        blocks += [
+            Text(
+                f"The fifth of the people with the highest {name} gets {percent(found.money[-1] / spent)} of the money and "
+                f"{degrees(found.cooling[-1])}; the lowest fifth gets {percent(found.money[0] / spent)} and "
+                f"{degrees(found.cooling[0])}."
+            ),
+            Chart(
+                "Money by fifth",
+                axis,
+                f"Amount ({plan.currency})",
+                [Series("Money", "bar", labels, numbers(found.money))],
+            ),
+            Chart(
+                f"{capital(terms.cooling)} by fifth",
+                axis,
+                f"{terms.per_resident} (°C)",
+                [Series(capital(terms.cooling), "bar", labels, numbers(found.cooling))],
+            ),
+        ]
+    else:
+        blocks.append(Text("Everyone counts alike: people are not weighted by any column.", "note"))
+    return Section("Rules and fairness", blocks)
+
+
+def under_warming(plan: Plan) -> Section:
+    terms, scenario = Terms(plan), plan.scenario
+    weights = plan.zoning.total(plan.zoning.exposed)[plan.known]
+    weights = weights / max(weights.sum(), 1e-300)
+    rows = []
+    for warming in sorted({0.0, 1.0, 2.0, scenario.warming}):
+        other = make_plan(plan.study, plan.asked.but(warming=warming))
+        known = [row for row in other.zones if row["mean"] is not None]
+        rows.append(
+            {
+                "warming": f"{warming:+g} °C" if warming else "Today",
+                **{key: float(weights @ [row[key] for row in known]) for key in ("mean", "value_at_risk")},
+                **vars(score(other)),
+                "moved": moved(plan.split.amounts, other.split.amounts, scenario.budget),
+            }
+        )
+    by_name = {row["warming"]: row for row in rows}
+    today, warmer = by_name["Today"], by_name["+2 °C"]
+    lead = (
+        f"With 2 °C of warming the mean {terms.index} goes from {today['mean']:.1f} to {warmer['mean']:.1f} °C, and "
+        f"{percent(warmer['moved'])} of this plan's money would move to other zones."
+    )
+    columns = [
+        Column("warming", "Climate"),
+        Column("mean", f"Mean {terms.index}", "°C", 1),
+        Column("value_at_risk", "Zones' average value at risk", "°C", 1),
+        Column("zones_funded", "Zones funded", "", 0),
+        Column("cooling", terms.per_resident, "°C", 3),
+        Column("moved", "Money that moves", "%", 0),
+    ]
+    caption = "Warming is assumed the same everywhere, at constant relative humidity and over the same hours."
+    return Section("In a warmer climate", [Text(lead, "lead"), Table("The plan, solved again", columns, rows, caption)])
+
+
+def benefit_sections(plan: Plan) -> list[Section]:
+    return [what_it_buys(plan), against_alternatives(plan), rules_and_fairness(plan), under_warming(plan)]

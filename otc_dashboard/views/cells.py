@@ -1,0 +1,40 @@
+"""A table's cells as text, and a chart's data as a table."""
+
+from typing import Any
+
+from otc_dashboard.views.blocks import Chart, Column, Heatmap, Map, Table
+from otc_dashboard.wording import fixed
+
+
+def heading(column: Column) -> str:
+    return f"{column.label} ({column.unit})" if column.unit else column.label
+
+
+def cell(column: Column, value: Any) -> str:
+    if column.digits is None:
+        return "" if value is None else str(value)
+    return fixed(value * 100 if value is not None and column.unit == "%" else value, column.digits)
+
+
+def data_of(block: Table | Chart | Heatmap | Map) -> list[list[Any]]:
+    """A row of headings, and then the unrounded values."""
+    if isinstance(block, Table):
+        headings = [
+            f"{column.label} (share of 1)" if column.unit == "%" else heading(column) for column in block.columns
+        ]
+        return [headings, *([row.get(column.key) for column in block.columns] for row in block.rows)]
+    if isinstance(block, Heatmap):
+        return [
+            [f"{block.y_label} / {block.x_label}", *block.x],
+            *([y, *row] for y, row in zip(block.y, block.values, strict=True)),
+        ]
+    if isinstance(block, Map):
+        names = block.names or range(len(block.values))
+        return [["Name", block.scale.title], *map(list, zip(names, block.values, strict=True))]
+    parts = {"y": block.y_label, "low": "Low", "high": "High", "labels": "Label"}
+    used = [part for part in parts if any(len(getattr(series, part)) for series in block.series)]
+    rows: list[list[Any]] = [["Series", block.x_label or "Name", *(parts[part] for part in used)]]
+    for series in block.series:
+        columns = [getattr(series, part) or [None] * len(series.x) for part in used]
+        rows += [[series.name, *values] for values in zip(series.x, *columns, strict=True)]
+    return rows

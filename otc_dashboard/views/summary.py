@@ -1,0 +1,74 @@
+"""The answer, first: a sentence and a few figures."""
+
+import numpy as np
+
+from otc_dashboard.planning.notes import unallocated_reason
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.planning.reasons import drivers
+from otc_dashboard.planning.scoring import by_population, score
+from otc_dashboard.views.blocks import Figure, Figures
+from otc_dashboard.views.terms import Terms
+from otc_dashboard.wording import count, degrees, listed, percent
+
+_CLEAR_LEAD = 2
+
+
+def decision(plan: Plan) -> str:
+    """Where the money goes, and why any is left."""
+    terms, amounts = Terms(plan), plan.amounts
+    funded, reason = int(np.count_nonzero(amounts)), unallocated_reason(plan)
+    if not funded:
+        return f"Nothing is allocated. {reason}"
+    top = np.argsort(-amounts, kind="stable")[: min(funded, 3)]
+    names, spent = listed([plan.zoning.names[zone] for zone in top]), terms.money(float(amounts.sum()))
+    if funded <= 3:
+        answer = f"Spend {spent} in {names}."
+    else:
+        share = percent(float(amounts[top].sum() / amounts.sum()))
+        answer = f"Spend {spent} in {funded:,} of {count(len(amounts), 'zone')}, with {share} of it in {names}."
+    return f"{answer} {terms.money(plan.unallocated)} is left over. {reason}" if reason else answer
+
+
+def what_decided(plan: Plan) -> str:
+    """Whether heat or density decided the plan."""
+    terms = Terms(plan)
+    if not plan.amounts.any():
+        return ""
+    if plan.scenario.objective != "default":
+        return "The paper's objective decides by each zone's mean and variance alone."
+    if not plan.zoning.has_people:
+        return f"With no population given, {terms.heat} alone decides."
+    found = drivers(plan)
+    if max(found.heat, found.density) < 0.005:
+        return f"Neither {terms.heat} nor density decides: the rules, capacities or the zones' likeness do."
+    if found.density > _CLEAR_LEAD * found.heat:
+        lead = "Density decides most"
+    elif found.heat > _CLEAR_LEAD * found.density:
+        lead = f"{terms.heat.capitalize()} decides most"
+    else:
+        lead = f"Density and {terms.heat} both decide"
+    return (
+        f"{lead}: {percent(found.density)} of the money would move if people were spread evenly, "
+        f"and {percent(found.heat)} if {terms.heat} were."
+    )
+
+
+def headline_figures(plan: Plan) -> Figures:
+    terms, own, plain = Terms(plan), score(plan), score(plan, by_population(plan))
+    everyone, basis = float(plan.zoning.exposed.sum()), "population" if plan.zoning.has_people else "area"
+    return Figures(
+        [
+            Figure(degrees(own.cooling), terms.per_resident, f"of {terms.index}"),
+            Figure(degrees(own.cooling_where_funded), "In the funded places", f"at most {degrees(own.most_cooling)}"),
+            Figure(
+                terms.people(own.reached),
+                terms.reached,
+                f"{percent(own.reached / everyone)} of all" if everyone else "",
+            ),
+            Figure(
+                f"{own.cooling / plain.cooling:.2f} ×" if plain.cooling > 0 else "–",
+                f"Against a split by {basis}",
+                f"which gives {degrees(plain.cooling)}",
+            ),
+        ]
+    )

@@ -1,0 +1,46 @@
+"""The words that depend on the plan: heat or cold, people or land."""
+
+from dataclasses import dataclass
+
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.wording import large, money, rounded
+
+
+@dataclass(frozen=True)
+class Terms:
+    plan: Plan
+
+    @property
+    def heat(self) -> str:
+        return self.plan.scenario.stress
+
+    @property
+    def cooling(self) -> str:
+        return "cooling" if self.heat == "heat" else "warming"
+
+    @property
+    def index(self) -> str:
+        return self.plan.assessment.index.label
+
+    @property
+    def resident(self) -> str:
+        return "resident" if self.plan.zoning.has_people else "place"
+
+    @property
+    def per_resident(self) -> str:
+        return f"{self.cooling.capitalize()} {'per resident' if self.plan.zoning.has_people else 'over the area'}"
+
+    @property
+    def reached(self) -> str:
+        return "People reached" if self.plan.zoning.has_people else "Area reached"
+
+    def people(self, number: float) -> str:
+        return large(round(number)) if self.plan.zoning.has_people else f"{rounded(number)} km²"
+
+    def money(self, amount: float) -> str:
+        return money(amount, self.plan.currency)
+
+
+def capital(text: str) -> str:
+    """With its first letter in upper case, and the rest as it is."""
+    return text[:1].upper() + text[1:]

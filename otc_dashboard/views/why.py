@@ -1,0 +1,143 @@
+"""Why this zone: its standing, its distribution and its day."""
+
+import numpy as np
+
+from otc_dashboard.planning.exposure import day_course
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.planning.reasons import Standing, entry_budget
+from otc_dashboard.planning.site import cell_weights, climate_of
+from otc_dashboard.views.blocks import Chart, Mark, Series, numbers
+from otc_dashboard.views.colours import ACCENT, MUTED, WARM
+from otc_dashboard.views.terms import Terms, capital
+from otc_dashboard.views.zones import purchases_in_words
+from otc_dashboard.wording import degrees, fixed, listed, percent, rounded
+
+_ALIKE = 0.025
+
+
+def why(plan: Plan, zone: int, standing: Standing) -> list[str]:
+    """A few sentences: what the zone gets, and what speaks for and against it."""
+    row = plan.zones[zone]
+    if row["mean"] is None:
+        return [f"{row['name']} has no climate data, so its risk is unknown and it gets no money."]
+    return [text for text in (_gets(plan, zone), _bound(plan, zone), *_standing(plan, zone, standing)) if text]
+
+
+def _gets(plan: Plan, zone: int) -> str:
+    terms, row = Terms(plan), plan.zones[zone]
+    if not row["amount"]:
+        return f"{row['name']} gets no money."
+    buys = f" It buys {listed(bought)}." if (bought := purchases_in_words(row)) else ""
+    return (
+        f"{row['name']} gets {terms.money(row['amount'])}, {percent(row['weight'])} of the budget, for "
+        f"{degrees(row['cooling'])} of {terms.cooling} for its average {terms.resident}.{buys}"
+    )
+
+
+def _bound(plan: Plan, zone: int) -> str:
+    """The rule that holds the zone where it is, or the budget at which it would first get money."""
+    amount, floor, cap = plan.amounts[zone], plan.limits.floor[zone], plan.limits.cap[zone]
+    window, own = plan.assessment.window, plan.problem.zone == zone
+    if window and window.offer is not None:
+        return "The period has no stressful hours."
+    if cap == floor:
+        return "A rule fixes that amount." if cap else "A rule excludes it."
+    if amount and (amount <= floor or amount >= cap):
+        return f"That is its {'floor' if amount <= floor else 'cap'}."
+    if amount or plan.scenario.objective != "default":
+        return ""
+    if (budget := entry_budget(plan, zone)) is not None:
+        return f"It would first get some at a budget of {Terms(plan).money(budget)}."
+    if not plan.problem.people[own].any():
+        return "Nobody who counts in the plan lives there, so no budget would fund it."
+    if not (plan.problem.people * plan.problem.need > 0)[own].any():
+        return "It is not clearly beyond the threshold, so no budget would fund it."
+    return "None of the measures helps there."
+
+
+def _standing(plan: Plan, zone: int, standing: Standing) -> list[str]:
+    terms, row, scenario = Terms(plan), plan.zones[zone], plan.scenario
+    if scenario.objective != "default":
+        return [
+            f"The paper's objective sees only its mean, {fixed(row['mean'], 1)} °C, and variance, {fixed(row['variance'], 2)}."
+        ]
+    assert scenario.threshold is not None
+    excess = row["mean"] - scenario.threshold
+    sentences = [
+        f"Its {terms.index} averages {fixed(row['mean'], 1)} °C, {fixed(abs(excess), 1)} {'above' if excess > 0 else 'below'} "
+        f"the threshold, so a degree of {terms.cooling} counts {_against(standing.heat[zone])} in the city as a whole."
+    ]
+    if row["population"]:
+        weighted = f", weighted by {plan.trait.name}," if plan.trait else ""
+        sentences.insert(
+            0, f"Its people{weighted} live at {rounded(standing.people[zone], 2)} times the average resident's density."
+        )
+        if abs(standing.certainty[zone] - 1) > _ALIKE and standing.heat[zone] > 0:
+            sentences.append(
+                f"The gain is {'surer' if standing.certainty[zone] > 1 else 'less sure'} here than on average."
+            )
+        if abs(standing.cost[zone] - 1) > _ALIKE:
+            sentences.append(f"On the same area, money buys {_against(standing.cost[zone])} elsewhere.")
+    return sentences
+
+
+def _against(ratio: float) -> str:
+    if abs(ratio - 1) <= _ALIKE:
+        return "about as much as"
+    return f"{percent(abs(float(ratio) - 1))} {'more' if ratio > 1 else 'less'} than"
+
+
+def standing_chart(plan: Plan, zone: int, standing: Standing) -> Chart:
+    factors = {
+        "People": standing.people,
+        capital(Terms(plan).heat): standing.heat,
+        "Certainty": standing.certainty,
+        "Cost": standing.cost,
+    }
+    bars = Series(plan.zoning.names[zone], "bar", list(factors), [float(values[zone]) for values in factors.values()])
+    return Chart(
+        "What speaks for it",
+        "",
+        "Times the city's average",
+        [bars],
+        "A longer bar favours the zone; for cost, it means that money goes further.",
+        marks=[Mark("y", 1, "City")],
+        horizontal=True,
+    )
+
+
+def distribution_chart(plan: Plan, zone: int) -> Chart | None:
+    """None where the zone's mean is unknown or certain."""
+    one, row = plan.assessment.risk.zones[zone : zone + 1], plan.zones[zone]
+    if not one.variance[0] > 0:
+        return None
+    x = np.linspace(one.quantile(0.0005)[0], one.quantile(0.9995)[0], 61)
+    density = one.curves(x[None])[0][0].tolist()
+    return Chart(
+        "How sure its mean is",
+        f"Mean {Terms(plan).index} (°C)",
+        "Density (1/°C)",
+        [Series("Density", "band", x.tolist(), low=[0.0] * len(x), high=density, colour=WARM)],
+        marks=[Mark("x", row["mean"], "Mean"), Mark("x", row["value_at_risk"], "Value at risk")],
+    )
+
+
+def day_chart(plan: Plan, zone: int) -> Chart | None:
+    """None where the study has no hours, or the zone no data."""
+    weights = plan.assessment.risk.weights
+    if weights is None or not plan.known[zone] or climate_of(plan.study).resolution != "hours":
+        return None
+    own, city = day_course(plan, weights[[zone]].toarray()[0]), day_course(plan, cell_weights(plan.study))
+    hours = np.flatnonzero(np.isfinite(own))
+    x, threshold = hours.tolist(), plan.scenario.threshold
+    assert threshold is not None
+    return Chart(
+        "Its average day",
+        "Local hour",
+        f"{capital(Terms(plan).index)} (°C)",
+        [
+            Series("This zone", "line" if len(x) > 1 else "points", x, numbers(own[hours]), colour=ACCENT),
+            Series("City", "dashed" if len(x) > 1 else "points", x, numbers(city[hours]), colour=MUTED),
+        ],
+        marks=[Mark("y", threshold, "Threshold")],
+    )

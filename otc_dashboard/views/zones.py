@@ -1,0 +1,114 @@
+"""The zones of a plan: their table, their ranking and their map."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.records import Floats
+from otc_dashboard.views import colours
+from otc_dashboard.views.blocks import Chart, Column, Map, Scale, Series, Table, numbers
+from otc_dashboard.views.terms import Terms, capital
+from otc_dashboard.wording import compact, count, rounded
+
+MAPPED = {"amount": "Money", "mean": "Mean", "value_at_risk": "Value at risk", "population": "People"}
+"""The columns that can be put on the map."""
+
+UNFUNDED = "#f6f4ee"
+
+
+def zone_columns(plan: Plan) -> list[Column]:
+    """The keys are those of ``Plan.zones``."""
+    terms, scenario = Terms(plan), plan.scenario
+    level, side = f"{100 * scenario.level:g} %", "below" if scenario.sign > 0 else "above"
+    return [
+        Column("name", "Zone"),
+        Column("amount", "Amount", plan.currency, 0 if plan.coins == 1 else 2, "The money that the zone gets."),
+        Column("weight", "Weight", "%", 1, "The zone's share of the budget (α)."),
+        Column(
+            "cooling", capital(terms.cooling), "°C", 3, f"Of {terms.index}, for the zone's average {terms.resident}."
+        ),
+        Column("population", "People", "", 0, "Residents. Land that zones share is counted once."),
+        Column(
+            "mean", "Mean", "°C", 2, f"The expected mean {terms.index} over the zone's people and the hours counted."
+        ),
+        Column("variance", "Variance", "°C²", 3, "The doubt about that mean, from climate and surrogate error."),
+        Column(
+            "mean_variance", f"Mean {'+' if scenario.sign > 0 else '−'} c·var", "", 1, "A score, not a temperature."
+        ),
+        Column("value_at_risk", "Value at risk", "°C", 2, f"The zone's mean is {side} this with {level} confidence."),
+        Column(
+            "conditional_value_at_risk",
+            "Conditional VaR",
+            "°C",
+            2,
+            "The average of the cases beyond the value at risk.",
+        ),
+        Column("star_sum", "STAR sum", "°C", 0, "The paper's sum over the zone's cells and steps."),
+        Column("coverage", "Coverage", "%", 0, "The share of the zone's area and steps that has climate data."),
+        Column("area_km2", "Area", "km²", 2),
+    ]
+
+
+def ranked(plan: Plan) -> list[Mapping[str, Any]]:
+    """Rows by money, and then by how stressed the zone is."""
+    stress = np.nan_to_num(plan.scenario.sign * plan.assessment.risk.zones.mean, nan=-np.inf)
+    return [plan.zones[zone] for zone in np.lexsort((-stress, -plan.amounts))]
+
+
+def zone_table(plan: Plan) -> Table:
+    return Table("Risk (STAR) and money by zone", zone_columns(plan), ranked(plan))
+
+
+def leading(plan: Plan, most: int) -> list[int]:
+    """The funded zones with the most money."""
+    return [int(zone) for zone in np.argsort(-plan.amounts, kind="stable")[:most] if plan.amounts[zone]]
+
+
+def ranked_bars(plan: Plan, most: int = 10) -> Chart:
+    top, funded = leading(plan, most), int(np.count_nonzero(plan.amounts))
+    names, bought = [plan.zoning.names[zone] for zone in top], plan.purchases[top]
+    series = [
+        Series(name, "bar", names, bought[:, column].tolist(), colour=colours.PALETTE[column % len(colours.PALETTE)])
+        for column, name in enumerate(plan.offer.names)
+        if bought[:, column].any()
+    ]
+    if bought[:, -1].any():
+        series.append(Series("Beyond capacity", "bar", names, bought[:, -1].tolist(), colour=colours.NO_DATA))
+    title = f"Top {len(top)} of {count(funded, 'funded zone')}" if funded > len(top) else "The funded zones"
+    return Chart(title, "", f"Amount ({plan.currency})", series, horizontal=True, stacked=True)
+
+
+def purchases_in_words(row: Mapping[str, Any]) -> list[str]:
+    """Such as "2,100 trees" and "40,000 m² of cool roofs"."""
+
+    def phrase(item: Mapping[str, Any]) -> str:
+        units, name = f"{rounded(item['units'], 2)} {item['unit']}", item["name"][:1].lower() + item["name"][1:]
+        return units if name.endswith(item["unit"]) else f"{units} of {name}"
+
+    return [phrase(item) for item in row["measures"] if "units" in item]
+
+
+def mapped(plan: Plan, key: str) -> tuple[Floats, Scale]:
+    """The values of one of the ``MAPPED`` columns, NaN for no data, and their colours."""
+    values = np.array([row[key] for row in plan.zones], dtype=float)
+    if key == "population":
+        return values, colours.sequential("People", values, colours.PEOPLE, compact)
+    if key != "amount":
+        ramp = colours.HEAT if plan.scenario.sign > 0 else colours.MONEY[::-1]
+        return values, colours.sequential(f"{MAPPED[key]}, {Terms(plan).index} (°C)", values, ramp)
+    values, title = np.where(plan.known, values, np.nan), f"Money ({plan.currency})"
+    if not plan.amounts.any():
+        return values, Scale(title, [], [UNFUNDED], ["none"])
+    funded = colours.sequential(title, [0, plan.amounts.max()], colours.MONEY, compact)
+    labels = [f"under {funded.labels[0].split()[-1]}", *funded.labels[1:]]
+    return values, Scale(title, [0.005, *funded.edges], [UNFUNDED, *funded.colours], ["none", *labels])
+
+
+def zone_map(plan: Plan, key: str = "amount") -> Map | None:
+    """None for a study of zone statistics, which has no shapes."""
+    if plan.zoning.footprint is None or not plan.zoning.ids:
+        return None
+    values, scale = mapped(plan, key)
+    return Map(scale.title, plan.zoning.footprint.shapes, plan.zoning.names, numbers(values), scale)
