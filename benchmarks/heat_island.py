@@ -34,7 +34,9 @@ def main(folder: Path) -> None:
 
     berlin = measure(read_stations([folder / "berlin/hourly_2019_2020.csv.gz"], ReadOptions(stamps="UTC")), settings)
     report("Berlin, from the rural station alone", 0.70, partial(learn_hours, berlin, settings))
-    report("Berlin, from its past hours alone", 0.70, partial(learn_hours, berlin, settings.but(past_only=True)))
+    report(
+        "Berlin, from its past hours alone", 0.70, partial(learn_hours, berlin, settings.but(reference_hours="past"))
+    )
     report("Berlin, one hour ahead", 0.83, partial(learn_hours, berlin, settings.but(ahead=1)))
 
 

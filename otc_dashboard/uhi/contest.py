@@ -72,9 +72,8 @@ def _gedeon(task: Task, models: list[Model]) -> dict[str, float]:
 
 
 def hold(task: Task, seed: int, effort: float, progress: Progress) -> Contest:
-    """With one fold the model that is kept is the one that was scored; with several it is refitted on all rows."""
     names = [*LEARNERS, PAPER] if len(task.folds) == 1 and task.start is None else list(LEARNERS)
-    rounds = len(task.folds) + (len(task.folds) > 1)
+    rounds = len(task.folds) + task.refit
 
     def during(round: int) -> Progress:
         return lambda share, doing: progress(0.9 * (round + share) / rounds, doing)
@@ -96,7 +95,7 @@ def hold(task: Task, seed: int, effort: float, progress: Progress) -> Contest:
     scores.sort(key=lambda one: one.rmse)
     best = next(one.name for one in scores if one.name in fits[0])
     model = fits[0][best]
-    if len(task.folds) > 1:
+    if task.refit:
         needed = LEARNERS if best == AVERAGE else [best]
         model = _fit(task, np.arange(len(task.target)), needed, seed, effort, during(rounds - 1))[best]
     progress(0.9, "Weighing the inputs")

@@ -26,9 +26,9 @@ def _cost(logs: Floats, parts: tuple[Floats, Floats, Floats], y: Floats) -> tupl
     return float(cost), np.array([(pull * slope).sum() / 2 for slope in slopes]) + stray / PRIOR_SPREAD
 
 
-def fit(x: Floats, y: Floats, position: Bools, seed: int) -> Kriging:
+def fit(x: Floats, y: Floats, position: Bools, seed: int, effort: float = 1.0) -> Kriging:
     """``position`` marks the columns that are coordinates. Long tables are sampled."""
-    rows = np.random.default_rng(seed).permutation(len(x))[:FITTING_ROWS]
+    rows = np.random.default_rng(seed).permutation(len(x))[: max(TUNING_ROWS, round(FITTING_ROWS * min(effort, 1)))]
     x, y = x[rows].astype(float), y[rows].astype(float)
     few = kernel_parts(x[:TUNING_ROWS], x[:TUNING_ROWS], position)
     bounds = [(usual - 6, usual + 6) for usual in USUAL]

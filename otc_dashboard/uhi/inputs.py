@@ -108,6 +108,14 @@ def past_intensities(intensity: Floats, reference: Floats, ahead: int) -> Column
     yield Input("usual change at this hour", group), week.mean(axis=1)
 
 
+def neighbours(intensities: Mapping[str, Floats], ahead: int) -> Columns:
+    """The other stations' last intensities, which show what is on its way."""
+    for name, values in intensities.items():
+        last = pd.Series(values).shift(ahead)
+        yield Input(f"last intensity at {name}", "Other stations"), last
+        yield Input(f"change over 1 h at {name}", "Other stations"), last.diff()
+
+
 def places(columns: Mapping[str, Floats], position: Floats | None) -> Columns:
     """Columns that differ only in a radius, as in "water 100 m", are one group. ``position`` is x and y in km."""
     for name, values in columns.items():

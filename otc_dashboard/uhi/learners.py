@@ -92,7 +92,7 @@ def boosting(lesson: Lesson) -> Trees:
 
 
 def kriging(lesson: Lesson) -> Predictor:
-    return gaussian_process.fit(lesson.x, lesson.y, lesson.position, lesson.seed)
+    return gaussian_process.fit(lesson.x, lesson.y, lesson.position, lesson.seed, lesson.effort)
 
 
 def _network(lesson: Lesson, columns: Bools) -> Network:

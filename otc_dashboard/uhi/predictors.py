@@ -100,7 +100,7 @@ class Scaling:
         seen = np.ma.masked_invalid(x)
         centre, spread = seen.mean(axis=0).filled(0), seen.std(axis=0).filled(0)
         low, high = seen.min(axis=0).filled(0) - spread, seen.max(axis=0).filled(0) + spread
-        shares = ((seen >= 0) & (seen <= 1)).all(axis=0).filled(False)
+        shares = np.ma.filled(((seen >= 0) & (seen <= 1)).all(axis=0), False)
         if shares.any():  # one scale for all shares of land, or a rare cover would weigh as much as a common one
             spread[shares] = np.sqrt(np.mean(spread[shares] ** 2))
         return cls(centre, np.where(spread > 1e-9 * np.abs(centre), spread, 1), low, high)

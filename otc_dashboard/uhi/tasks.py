@@ -21,7 +21,7 @@ class Task:
     """Each row belongs to one of ``blocks``: its station or its day.
 
     ``start`` is a first guess at each target, which the models correct. ``forecasts`` are the predictions of rivals
-    that have no inputs.
+    that have no inputs. With ``refit``, the winner is trained again on all rows.
     """
 
     inputs: Inputs
@@ -31,6 +31,7 @@ class Task:
     layers: int
     start: Floats | None = None
     forecasts: Mapping[str, Floats] = field(default_factory=dict)
+    refit: bool = False
 
 
 def deal(stations: int, folds: int, seed: int) -> Ints:
@@ -47,7 +48,7 @@ def by_station(inputs: Inputs, target: Floats, seed: int) -> Task:
     """One row a station, in ten folds."""
     fold = deal(len(target), SPATIAL_FOLDS, seed)
     folds = tuple((np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(fold.max() + 1))
-    return Task(inputs, target, folds, np.arange(len(target)), SPATIAL_LAYERS)
+    return Task(inputs, target, folds, np.arange(len(target)), SPATIAL_LAYERS, refit=True)
 
 
 def by_period(

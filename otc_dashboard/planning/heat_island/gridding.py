@@ -36,7 +36,9 @@ class _Spread:
 
     def __call__(self, steps: slice, rows: slice, columns: slice) -> Floats:
         part = self.patterns[rows, columns]
-        values = self.rural[steps, None] + spreading.spread(self.strength[steps], part.reshape(-1, part.shape[2]))
+        values: Floats = self.rural[steps, None] + spreading.spread(
+            self.strength[steps], part.reshape(-1, part.shape[2])
+        )
         if self.vapour is not None:
             values = _humidity(values, self.vapour[steps])
         return values.reshape(len(values), *part.shape[:2]).astype(np.float32)

@@ -1,6 +1,8 @@
 """A network's readings on an unbroken axis of hours, and what the temporal models are told of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -14,9 +16,11 @@ from otc_dashboard.readers.stations.steps import hourly, local_times
 from otc_dashboard.records import AIR, HUMIDITY, WIND, Bools, Floats, Stations, Times
 from otc_dashboard.uhi import inputs
 from otc_dashboard.uhi.inputs import Inputs
+from otc_dashboard.uhi.intensity import means
 
 HOUR = np.timedelta64(1, "h")
 MOST_HOURS = 50 * 8766
+MOST_NEIGHBOURS = 24
 YEAR_NEEDED = 300  # days of training before the date can tell the season, rather than name the day
 
 
@@ -26,12 +30,19 @@ class Hours:
     reference: int
     local: Times
 
-    @property
+    @cached_property
     def intensity(self) -> Floats:
         return self.stations.values[AIR] - self.stations.values[AIR][:, [self.reference]]
 
     def spans_a_year(self, known: Bools, split: int) -> bool:
         return bool(np.ptp(np.flatnonzero(known[:split])) >= 24 * YEAR_NEEDED)
+
+    def closest(self, station: int, split: int) -> list[int]:
+        """The other stations whose intensity was most like this one's before the split."""
+        gaps = np.abs(self.intensity[:split] - self.intensity[:split, [station]])
+        complete = 2 * np.isfinite(gaps).sum(axis=0) > np.isfinite(gaps[:, station]).sum()
+        order = np.argsort(means(gaps)).tolist()
+        return [k for k in order if complete[k] and k not in (station, self.reference)][:MOST_NEIGHBOURS]
 
     def _rural(self, variable: str, station: int | None) -> Floats | None:
         """The reference's readings. Wind may come from a mast that measures no temperature."""
@@ -46,11 +57,13 @@ class Hours:
             values[:, self.reference] if counts[self.reference] else values[:, masts.argmax()] if masts.any() else None
         )
 
-    def inputs(self, station: int | None, ahead: int, past_only: bool, dated: bool) -> Inputs:
-        """With hours ``ahead``, only readings that old are used, and ``station``'s own are among them."""
+    def inputs(
+        self, station: int | None, ahead: int, past_only: bool, dated: bool, others: Sequence[int] = ()
+    ) -> Inputs:
+        """With hours ``ahead``, only readings that old are used, with those of ``station`` and of ``others``."""
         rural = self.stations.values[AIR][:, self.reference]
-        others = (self._rural(variable, station) for variable in (WIND, DIRECTION, HUMIDITY))
-        speed, direction, humidity = (None if values is None else inputs.delayed(values, ahead) for values in others)
+        readings = (self._rural(variable, station) for variable in (WIND, DIRECTION, HUMIDITY))
+        speed, direction, humidity = (None if values is None else inputs.delayed(values, ahead) for values in readings)
         place = self.stations.longitude[self.reference], self.stations.latitude[self.reference]
         sun = cos_zenith(self.stations.times, *place) if np.isfinite(place).all() else None
         day = (self.local.astype("M8[D]") - self.local.astype("M8[Y]")).astype(float) if dated else None
@@ -60,6 +73,7 @@ class Hours:
         ]
         if ahead:
             parts.append(inputs.past_intensities(self.intensity[:, station], rural, ahead))
+            parts.append(inputs.neighbours({self.stations.names[k]: self.intensity[:, k] for k in others}, ahead))
         elif not past_only:
             parts.append(inputs.hours_after(rural))
         return Inputs.of(chain(*parts))

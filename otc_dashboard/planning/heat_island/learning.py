@@ -201,7 +201,8 @@ def learn_hours(measured: Measurement, settings: IslandSettings, progress: Progr
     start = inputs.delayed(intensity, ahead) if ahead else None
     known = np.isfinite(intensity if start is None else intensity + start)
     split, day = _split(hours, known, settings)
-    given = hours.inputs(station, ahead, settings.past_only, hours.spans_a_year(known, split))
+    past_only = settings.reference_hours == "past"
+    given = hours.inputs(station, ahead, past_only, hours.spans_a_year(known, split), hours.closest(station, split))
     progress(0, "Training: ARIMA")
     rivals = {
         "persistence": series.persistence(intensity, split, ahead),
@@ -212,7 +213,7 @@ def learn_hours(measured: Measurement, settings: IslandSettings, progress: Progr
     how = f"{wording.count(ahead, 'hour')} ahead" if ahead else f"from {reference} alone"
     held_out = f"{len(contest.rows):,} hours from {day}, after those trained on"
     recipe: dict[str, str | int] = {"station": name, "reference": reference, "ahead": ahead}
-    notes = () if ahead or settings.past_only else ("The reference's later hours are used too: this is no forecast.",)
+    notes = () if ahead or past_only else ("The reference's later hours are used too: this is no forecast.",)
     target = f"Hourly intensity at {name}, {how}"
     return Learned("temporal", target, "°C", held_out, contest, _labels(given), (), hours.local, recipe, notes)
 
@@ -223,9 +224,9 @@ def learn_combined(
     """Any station's hourly intensity from its surroundings and the reference's weather."""
     usable, given, notes = _described(measured, places, np.where(measured.urban, 0, np.nan))
     hours = hours_of(measured.stations, measured.reference)
-    known = np.isfinite(hours.intensity[:, usable]).any(axis=1)
+    known = np.isfinite(hours.intensity[:, usable]).sum(axis=1) > 0
     split, day = _split(hours, known, settings)
-    weather = hours.inputs(None, 0, settings.past_only, hours.spans_a_year(known, split))
+    weather = hours.inputs(None, 0, settings.reference_hours == "past", hours.spans_a_year(known, split))
     task = tasks.by_station_and_period(given, weather, hours.intensity[:, usable], split, settings.seed)
     contest, stations = _hold(task, settings, progress), tuple(compress(measured.stations.names, usable))
     held_out = f"hours from {day} at {len(stations):,} stations, with both the station and the period unseen"

@@ -46,7 +46,12 @@ class SavedModel:
 def write_model(learned: Learned, file: IO[bytes]) -> None:
     contest = learned.contest
     margin = next(score.margin for score in contest.scores if score.name == contest.explained)
-    about = {"kind": learned.kind, "target": learned.target, "inputs": learned.inputs, "recipe": learned.recipe}
+    about: dict[str, Any] = {
+        "kind": learned.kind,
+        "target": learned.target,
+        "inputs": learned.inputs,
+        "recipe": learned.recipe,
+    }
     about |= {"margin": margin, "has_skill": contest.has_skill}
     np.savez_compressed(file, format=FORMAT, about=json.dumps(about), allow_pickle=False, **to_arrays(contest.model))
 
@@ -78,7 +83,7 @@ def predict(saved: SavedModel, paths: Sequence[Path], options: ReadOptions) -> t
     stations, ahead = screened(read_stations(paths, options))[0], saved.recipe["ahead"]
     hours = hours_of(stations, find_station(stations, saved.recipe["reference"], "reference"))
     station = find_station(stations, saved.recipe["station"], "station") if ahead else None
-    values = saved(hours.inputs(station, ahead, past_only=False, dated=True))
+    values = saved(hours.inputs(station, ahead, past_only=False, dated=True, others=range(len(stations.names))))
     values += (
         delayed(hours.intensity[:, station], ahead) if ahead else 0 * hours.stations.values[AIR][:, hours.reference]
     )

@@ -110,10 +110,16 @@ class TrainingSettings(Settings):
 
 
 class SplitSettings(Settings):
-    """Held-out period."""
+    """Learning hours."""
 
     test_from: date | None = setting(
         None, "Test from", "The first held-out day. By default the last calendar year, or else the last 30 %."
+    )
+    reference_hours: Literal["around", "past"] = setting(
+        "around",
+        "Reference's hours",
+        "Its later readings help to fill in a record. Live use and forecasts have only the past ones.",
+        choices={"around": "Before and after", "past": "Past only"},
     )
 
 
@@ -128,9 +134,6 @@ class TimeSettings(SplitSettings):
         unit="h",
         ge=0,
         le=24,
-    )
-    past_only: bool = setting(
-        False, "Past hours only", "At 0 hours ahead, do without the reference's later readings, as in live use."
     )
 
 

@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from otc_dashboard import wording
+from otc_dashboard.planning.heat_island.island import Island
 from otc_dashboard.planning.heat_island.measuring import Measurement, hour_of
-from otc_dashboard.planning.heat_island.places import Places
+from otc_dashboard.planning.heat_island.places import Places, has_places
 from otc_dashboard.planning.heat_island.seasons import MONTHS
 from otc_dashboard.planning.heat_island.settings import TARGETS, Target, unit_of
-from otc_dashboard.records import AIR, Floats
+from otc_dashboard.records import AIR
 from otc_dashboard.uhi.intensity import Summary, group_means, means
 from otc_dashboard.views.blocks import Block, Chart, Column, Figure, Figures, Heatmap, Map, Section, Series, Table, Text
 from otc_dashboard.views.colours import ACCENT, WARM, sequential
-from otc_dashboard.views.heat_island.shapes import numbers, surface_map
+from otc_dashboard.views.heat_island.shapes import named_rows, numbers, surface_map
 
 LEAST_DAY = 0.75
 SUMMARY = (
@@ -25,18 +26,13 @@ SUMMARY = (
 )
 
 
-def _rows(names: tuple[str, ...], columns: dict[str, Floats]) -> list[dict[str, Any]]:
-    cells = zip(names, *map(numbers, columns.values()), strict=True)
-    return [dict(zip(("name", *columns), row, strict=True)) for row in cells]
-
-
 def station_table(measured: Measurement) -> Table:
     extra = {
         "night": measured.target("night"),
         "frozen_hours": measured.frozen,
         "impossible_hours": measured.impossible,
     }
-    rows = _rows(measured.stations.names, vars(measured.overall) | extra)
+    rows = named_rows(measured.stations.names, vars(measured.overall) | extra)
     thermometers = np.isfinite(measured.stations.values[AIR]).any(axis=0) | (measured.frozen > 0)
     rows = [row for number, row in enumerate(rows) if thermometers[number] and number != measured.reference]
     columns = [Column("name", "Station"), Column("night", "At night", "°C", 2, "22:00 to 06:00."), *SUMMARY]
@@ -190,8 +186,12 @@ def notes(measured: Measurement) -> list[str]:
     return [*found, *measured.stations.notes]
 
 
-def measured_section(measured: Measurement, places: Places | None, target: Target) -> Section:
-    blocks = [*_answer(measured), *(_map(measured, places, target) if places else [])]
+def measured_section(island: Island) -> Section:
+    measured = island.measured
+    blocks = [
+        *_answer(measured),
+        *(_map(measured, island.located, island.settings.target) if has_places(measured.stations) else []),
+    ]
     blocks += [*(_by_hour(measured) if measured.has_hours else []), *_with_temperature(measured)]
     blocks += [station_table(measured), period_table(measured), *(Text(note, "note") for note in notes(measured))]
     return Section("The measured heat island", blocks)
@@ -200,7 +200,12 @@ def measured_section(measured: Measurement, places: Places | None, target: Targe
 def measured_json(measured: Measurement) -> dict[str, Any]:
     names = measured.stations.names
     periods = [
-        {"name": p.title, "season": p.season, "temperature": p.temperature, "stations": _rows(names, vars(p.summary))}
+        {
+            "name": p.title,
+            "season": p.season,
+            "temperature": p.temperature,
+            "stations": named_rows(names, vars(p.summary)),
+        }
         for p in measured.periods
     ]
     about = {"reference": names[measured.reference], "suggested_reference": names[measured.suggested]}

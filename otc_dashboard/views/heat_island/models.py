@@ -121,8 +121,8 @@ def _importance(contest: Contest) -> Chart:
         Series("Gedeon's method", "bar", groups, [100 * contest.gedeon[group] for group in groups], colour=WARM),
     ]
     caption = (
-        f"Shuffling shows what the model ({contest.explained}) loses on held-out cases without an input. Gedeon's method "
-        "reads the network's weights, and favours inputs with many columns. Neither proves a cause."
+        f"Shuffling shows what the model ({contest.explained}) loses on held-out cases without an input. "
+        "Gedeon's method reads the network's weights, and favours inputs with many columns. Neither proves a cause."
     )
     return Chart("What matters", "", "Share of importance, %", series, caption, horizontal=True)
 
@@ -132,9 +132,7 @@ def pattern_map(pattern: Pattern, places: Places) -> Map:
     measured = zip(contest.rows.tolist(), contest.observed.tolist(), strict=True)
     stations = {int(pattern.used[row]): (learned.names[row], value) for row, value in measured}
     share = wording.percent(pattern.unlike.sum() / max(1, np.isfinite(pattern.values).sum()))
-    caption = (
-        f"Dots are measured; the rest is estimated. Faint places ({share}) are unlike any station."
-    )
+    caption = f"Dots are measured; the rest is estimated. Faint places ({share}) are unlike any station."
     legend = f"{learned.target}, {learned.unit}"
     return surface_map(f"{learned.target}, learned", legend, caption, places, pattern.values, stations, pattern.unlike)
 

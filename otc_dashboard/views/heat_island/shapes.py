@@ -1,4 +1,7 @@
-"""What the heat island's charts and maps share."""
+"""What the heat island's tables, charts and maps share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import shapely
@@ -11,6 +14,11 @@ from otc_dashboard.views.colours import sequential
 
 def numbers(values: Floats) -> list[float | None]:
     return [value if np.isfinite(value) else None for value in np.asarray(values, float).round(5).tolist()]
+
+
+def named_rows(names: Sequence[str], columns: Mapping[str, Floats], key: str = "name") -> list[dict[str, Any]]:
+    cells = zip(names, *map(numbers, columns.values()), strict=True)
+    return [dict(zip((key, *columns), row, strict=True)) for row in cells]
 
 
 def surface_map(

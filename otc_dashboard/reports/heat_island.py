@@ -1,0 +1,18 @@
+"""A heat island's results as files."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from otc_dashboard.reports.delimited import csv_bytes
+from otc_dashboard.reports.record import json_bytes
+from otc_dashboard.views.blocks import Section, Table
+
+FORMAT, VERSION = "otc-dashboard heat island", 1
+
+
+def render(suffix: str, sections: Sequence[Section], table: Table, record: dict[str, Any]) -> bytes:
+    """The sections as a PDF, the table as CSV, or the record as JSON."""
+    if suffix == ".csv":
+        keys = [column.key for column in table.columns]
+        return csv_bytes([keys, *([row[key] for key in keys] for row in table.rows)])
+    return json_bytes({"format": FORMAT, "version": VERSION, **record})
