@@ -18,3 +18,6 @@ class InputErrors(InputError):
     def __init__(self, problems: list[InputError]) -> None:
         super().__init__("\n".join(str(problem) for problem in problems), problems[0].option)
         self.problems = problems
+
+    def __reduce__(self) -> tuple[type, tuple[list[InputError]]]:
+        return type(self), (self.problems,)

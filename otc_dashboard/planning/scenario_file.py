@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.files import write_whole
@@ -33,14 +32,15 @@ class SavedScenario:
         )
 
 
-def scenario_document(name: str, scenario: Scenario, study: Study) -> dict[str, Any]:
-    return {
+def scenario_text(name: str, scenario: Scenario, study: Study) -> str:
+    document = {
         "format": FORMAT,
         "version": VERSION,
         "name": name,
         "study": {"name": study.name, "fingerprint": study.key},
         "settings": scenario.model_dump(mode="json"),
     }
+    return json.dumps(document, indent=2, ensure_ascii=False)
 
 
 def parse_scenario(content: bytes | str) -> SavedScenario:
@@ -81,5 +81,4 @@ def load_scenario(path: str | Path) -> SavedScenario:
 
 
 def save_scenario(path: str | Path, name: str, scenario: Scenario, study: Study) -> None:
-    document = scenario_document(name, scenario, study)
-    write_whole(Path(path), json.dumps(document, indent=2, ensure_ascii=False).encode())
+    write_whole(Path(path), scenario_text(name, scenario, study).encode())

@@ -1,0 +1,179 @@
+// A user's choices. They live in this browser: in its storage, and the main ones in the address bar.
+{
+  const OF_A_SET = ["deselected", "rules", "own_amounts", "capacities"];
+  const state = (otc.state = { info: null, scenario: {}, good: null, otherSets: {}, page: "plan", serial: 0, asked: new Map() });
+  const visited = new Set();
+  const plain = (value) => value === null || typeof value !== "object";
+  const storageKey = () => `otc.choices.${state.info.key}`;
+  let link = new URLSearchParams(location.search);
+  let search = "";
+  let remembering = 0;
+
+  otc.zoneSet = (scenario = state.scenario) => scenario.zone_set ?? Object.keys(state.info.sets)[0];
+  otc.goodRequest = () => state.good && { study: state.info.id, scenario: state.good };
+
+  function remember() {
+    const { info, scenario, good, otherSets, page } = state;
+    const query = new URLSearchParams(Object.entries(good ?? {}).filter(([, value]) => plain(value)));
+    if (info.id) query.set("study", info.id);
+    if (page !== "plan") query.set("page", page);
+    search = query.size ? `?${query}` : "";
+    try {
+      localStorage.setItem(storageKey(), JSON.stringify({ version: 1, scenario, good, otherSets }));
+    } catch {
+      otc.say("This browser cannot store your choices, so a reload will lose them. Download a scenario to keep them.");
+    }
+    // Browsers limit how often the address may change.
+    remembering ||= setTimeout(() => {
+      remembering = 0;
+      history.replaceState(null, "", location.pathname + search);
+    }, 300);
+  }
+
+  function stored() {
+    try {
+      return JSON.parse(localStorage.getItem(storageKey())) ?? {};
+    } catch {
+      return {};
+    }
+  }
+
+  // A link that someone opened, as opposed to this tab's own address after a reload.
+  function linkedSettings() {
+    const given = [...link].filter(([name]) => name in state.info.defaults && plain(state.info.defaults[name]));
+    const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    link = new URLSearchParams();
+    if (!given.length || (reloaded && stored().scenario)) return null;
+    const typed = (name, text) => (/^-?[\d.]+(e[+-]?\d+)?$/.test(text) && !["zone_set", "vulnerability", "currency"].includes(name) ? Number(text) : text);
+    const unset = Object.keys(state.scenario).filter((name) => plain(state.scenario[name]));
+    return Object.fromEntries([...unset.map((name) => [name, null]), ...given.map(([name, text]) => [name, typed(name, text)])]);
+  }
+
+  otc.ask = (scenario = state.scenario) => {
+    state.asked.set(++state.serial, scenario);
+    document.body.classList.add("busy");
+    otc.store("request", { study: state.info.id, scenario, mapped: otc.tools.mapped, serial: state.serial });
+  };
+
+  otc.replace = (scenario) => {
+    state.scenario = scenario;
+    otc.ask();
+    otc.showControls();
+    otc.drawing.show();
+    remember();
+  };
+
+  // The scenario with some settings changed. Choices about zones are kept for each set, and come back with it.
+  function changed(changes) {
+    const next = { ...state.scenario, ...changes };
+    if (otc.zoneSet(next) !== otc.zoneSet()) {
+      state.otherSets[otc.zoneSet()] = Object.fromEntries(OF_A_SET.map((name) => [name, next[name]]));
+      for (const name of OF_A_SET) {
+        const drawn = Object.entries(next[name] ?? {}).filter(([zone]) => zone.startsWith("drawn:"));
+        const kept = state.otherSets[otc.zoneSet(next)]?.[name];
+        next[name] = drawn.length ? { ...kept, ...Object.fromEntries(drawn) } : kept;
+      }
+    }
+    const unset = ([name, value]) => value == null || value === "" || otc.same(value, state.info.defaults[name]);
+    return Object.fromEntries(Object.entries(next).filter((entry) => !unset(entry)));
+  }
+
+  otc.change = (changes) => {
+    const next = changed(changes);
+    if (!otc.same(next, state.scenario)) otc.replace(next);
+  };
+
+  otc.applyChange = (change) => {
+    if (change?.replace) otc.replace(change.replace);
+    else if (change?.set) otc.change(change.set);
+  };
+
+  // Called with each answer. It says whether the answer holds a plan.
+  otc.answered = ({ serial, problem }) => {
+    const scenario = state.asked.get(serial);
+    if (!scenario) return false;
+    for (const old of state.asked.keys()) if (old <= serial) state.asked.delete(old);
+    if (serial === state.serial) document.body.classList.remove("busy");
+    if (problem) {
+      const undo = otc.element("button", { className: "link", onclick: otc.clicks.cancel }, "Undo");
+      if (scenario === state.scenario) otc.say(`${problem} The last good plan stays.`, undo);
+      const fallback = state.fallbacks.shift();
+      if (fallback) otc.ask({ ...fallback });
+      return false;
+    }
+    if (scenario === state.scenario) otc.say(state.notice);
+    Object.assign(state, { good: scenario, fallbacks: [], notice: "" });
+    remember();
+    return true;
+  };
+
+  // Tell the other pages of the last good plan: the one in view now, and the rest when they come into view.
+  otc.publish = () => {
+    const request = otc.goodRequest();
+    if (!request) return;
+    otc.whenChanged("good", request, () => otc.store("good", request));
+    if (state.page !== "plan") otc.whenChanged(state.page, request, () => otc.store(`${state.page}-request`, request));
+  };
+
+  otc.boot = () => {
+    otc.showPage(link.get("page"));
+    otc.store("study", link.get("study") ?? (link.size ? "" : (localStorage.getItem("otc.study") ?? "")));
+  };
+
+  otc.openStudy = (info) => {
+    Object.assign(state, { info, good: null, notice: info.problem });
+    localStorage.setItem("otc.study", info.id);
+    const { scenario = info.start, good, otherSets = {} } = stored();
+    Object.assign(state, { scenario, otherSets, fallbacks: [good, info.start].filter(Boolean) });
+    const labels = info.labels.map((label) => otc.element("span", { className: "badge" }, label));
+    otc.byId("study-name").replaceChildren(otc.element("b", { title: info.name }, info.name), ...labels);
+    otc.painted.clear();
+    otc.select(null);
+    otc.setUpControls(info);
+    otc.map.frame();
+    otc.replace(changed(linkedSettings() ?? {}));
+  };
+
+  otc.showPage = (slug) => {
+    const links = [...document.querySelectorAll("#top nav a")];
+    state.page = links.some((a) => a.dataset.page === slug) ? slug : "plan";
+    for (const a of links) a.ariaCurrent = a.dataset.page === state.page ? "page" : null;
+    for (const page of document.querySelectorAll(".page")) page.toggleAttribute("data-open", page.dataset.page === state.page);
+    otc.byId("plan-page").inert = state.page !== "plan";
+    otc.byId("panel").inert = Boolean(document.querySelector(".page.whole[data-open]"));
+    if (state.page !== "plan" && !visited.has(state.page)) otc.store(`${state.page}-visited`, true);
+    visited.add(state.page);
+    if (!state.info) return;
+    otc.publish();
+    remember();
+  };
+
+  document.addEventListener("click", (event) => {
+    const to = event.target.closest?.("a[data-page]");
+    if (!to || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    otc.store("page", to.dataset.page);
+  });
+
+  otc.toggleZone = (zone) => {
+    const out = state.scenario.deselected ?? [];
+    otc.change({ deselected: out.includes(zone) ? out.filter((other) => other !== zone) : [...out, zone] });
+  };
+
+  otc.clickCurve = () => {
+    const { triggered } = window.dash_clientside.callback_context;
+    const [name, value] = (triggered.length === 1 && triggered[0].value?.points[0].customdata) || [];
+    if (name) otc.change({ [name]: value });
+  };
+
+  Object.assign(otc.clicks, {
+    "select-all": () => otc.change({ deselected: [] }),
+    "clear-all": () => otc.change({ deselected: state.info.sets[otc.zoneSet()] ?? [] }),
+    "clear-rules": () => otc.change({ rules: {} }),
+    cancel: () => otc.replace({ ...(state.good ?? state.info.start) }),
+    reset() {
+      const { drawn } = state.scenario;
+      if (confirm("Reset every setting, rule and measure? Drawn zones are kept.")) otc.replace({ ...state.info.start, ...(drawn && { drawn }) });
+    },
+  });
+}

@@ -1,0 +1,55 @@
+// Keeps every control with an id of {setting: name} in step with the scenario.
+{
+  const { state } = otc;
+  const FILLED_IN = ["index", "zone_set", "measures"]; // lists that show the value in use when none is chosen
+  const OF_AN_INDEX = { threshold: null, reference_excess: null };
+  const shown = new Map(); // what each control holds, as far as is known here
+  const mounted = new Set();
+  const put = (setting, props) => otc.set({ setting }, props);
+  const blank = (value) => (value === "" ? null : value);
+  let inUse = {};
+
+  otc.setUpControls = (info) => {
+    inUse = {};
+    for (const [name, props] of Object.entries(info.controls)) put(name, props);
+  };
+
+  otc.showControls = (values = inUse) => {
+    inUse = values;
+    if (!state.info) return;
+    const zones = state.info.sets[otc.zoneSet()] ?? [];
+    otc.whenChanged("zone list", otc.zoneSet(), () => put("deselected", { data: zones }));
+    const left = zones.length - (state.scenario.deselected?.length ?? 0);
+    otc.byId("zone-count").textContent = zones.length ? `${left} of ${zones.length}` : "";
+    for (const name of mounted) {
+      const value = state.scenario[name] ?? state.info.defaults[name] ?? (FILLED_IN.includes(name) ? inUse[name] : null);
+      if (!otc.same(blank(shown.get(name)), value)) {
+        shown.set(name, value);
+        put(name, { value: value ?? (name.startsWith("date") || name in state.info.controls || name.endsWith("kind") ? null : "") });
+      }
+      if (state.info.defaults[name] !== null || FILLED_IN.includes(name) || !(name in inUse)) {
+        const readout = otc.byId(`${name}-value`);
+        if (readout) readout.textContent = value;
+      } else if (!(name in state.scenario)) {
+        otc.whenChanged(`${name} placeholder`, String(inUse[name]), (placeholder) => put(name, { placeholder }));
+      }
+    }
+    otc.whenChanged("currency", inUse.currency, (currency) => currency && put("budget", { label: `Budget (${currency})` }));
+  };
+
+  otc.readControls = (values, ids) => {
+    const changes = {};
+    let arrived = false;
+    ids.forEach(({ setting }, place) => {
+      const value = values[place];
+      if (!mounted.has(setting)) arrived = true;
+      else if (!otc.same(blank(value), blank(shown.get(setting)))) changes[setting] = value;
+      mounted.add(setting);
+      shown.set(setting, value);
+    });
+    if (!state.info) return;
+    if (arrived) otc.showControls();
+    if (changes.index || changes.stress || changes.pet_bands) Object.assign(changes, OF_AN_INDEX);
+    if (Object.keys(changes).length) otc.change(changes);
+  };
+}

@@ -1,0 +1,127 @@
+// The zones and the grid on the map. Shapes are restyled in place, so a new plan never moves or rebuilds it.
+{
+  const { state, element } = otc;
+  const zones = new Map(); // the set's zones, by id
+  let map = null;
+  let group = null;
+  let picture = null;
+  let pictureLegend = null;
+  let loaded = "";
+  let lit = [];
+
+  const layerOf = (zone) => zones.get(zone) ?? otc.drawing.layers.get(zone);
+
+  function style(zone) {
+    const colour = otc.view?.colours[zone];
+    const drawn = zone.startsWith("drawn:");
+    const marked = lit.includes(zone);
+    const through = picture && (!colour || (otc.view.mapped === "amount" && colour === otc.view.legend.entries[0][0]));
+    return {
+      fillColor: colour ?? "#ffffff",
+      fillOpacity: through || !colour ? 0 : picture ? 0.7 : 0.85,
+      color: marked ? "#111a1f" : drawn ? "#c4501b" : "#5d6b74",
+      weight: marked ? 2.5 : drawn ? 2 : 0.6,
+      opacity: 1,
+      dashArray: colour || marked ? null : "2 4",
+    };
+  }
+
+  function restyle(zone) {
+    const layer = layerOf(zone);
+    const wanted = layer && style(zone);
+    if (layer && Object.keys(wanted).some((key) => layer.options[key] !== wanted[key])) layer.setStyle(wanted);
+  }
+
+  function tooltip(zone) {
+    const { fields, rows, columns } = otc.view.table;
+    const row = rows.find(([id]) => id === zone);
+    const line = (field) => {
+      const { headerName } = columns.star.find((column) => column.field === field);
+      const digits = ["amount", "population"].includes(field) ? 0 : 1;
+      return element("div", {}, `${headerName}: ${dashAgGridFunctions.formatNumber(row[fields.indexOf(field)], digits, 1)}`);
+    };
+    const lines = row ? [...new Set([otc.view.mapped, "amount", "mean"])].map(line) : [element("div", {}, "Left out of the plan")];
+    return element("div", {}, element("b", {}, otc.map.nameOf(zone)), ...lines);
+  }
+
+  async function load(zoneSet) {
+    const address = `outlines?${new URLSearchParams({ study: state.info.id, set: zoneSet, key: state.info.key })}`;
+    if (address === loaded) return;
+    loaded = address;
+    const shapes = state.info.bounds && zoneSet in state.info.sets ? await (await fetch(address)).json() : [];
+    if (address !== loaded) return;
+    group?.remove();
+    zones.clear();
+    const renderer = shapes.features?.length > 1000 ? L.canvas({ pane: "zones" }) : undefined;
+    group = L.geoJSON(shapes, {
+      pane: "zones",
+      renderer,
+      style: ({ properties }) => style(properties.id),
+      onEachFeature: ({ properties }, layer) => zones.set(properties.id, otc.map.listen(properties.id, layer)),
+    }).addTo(map);
+  }
+
+  function showLegends() {
+    const entry = ([background, label]) => {
+      const swatch = element("i");
+      swatch.style.background = background;
+      return element("span", {}, swatch, label);
+    };
+    const box = ({ title, entries }) => element("div", { className: "legend" }, element("b", {}, title), ...entries.map(entry));
+    otc.whenChanged("legends", [otc.view?.legend, pictureLegend].filter(Boolean), (all) => otc.byId("legends").replaceChildren(...all.map(box)));
+  }
+
+  otc.map = {
+    ready({ target }) {
+      map = otc.map.leaflet = target._map;
+      map.createPane("grid").style.zIndex = 250;
+      map.createPane("zones").style.zIndex = 350;
+      new ResizeObserver(() => map.invalidateSize()).observe(map.getContainer());
+      otc.drawing.ready(map, target);
+      otc.map.frame();
+      otc.map.paint();
+    },
+
+    frame() {
+      if (!state.info) return;
+      otc.byId("plan-page").classList.toggle("no-map", !state.info.bounds);
+      if (!map || !state.info.bounds) return;
+      map.invalidateSize().fitBounds(state.info.bounds, { animate: false, padding: [6, 6] });
+      load(otc.zoneSet());
+    },
+
+    paint() {
+      if (!map || !otc.view) return;
+      load(otc.view.inUse.zone_set);
+      for (const zone of [...zones.keys(), ...otc.drawing.layers.keys()]) restyle(zone);
+      showLegends();
+    },
+
+    nameOf: (zone) => zones.get(zone)?.feature.properties.name ?? otc.drawing.nameOf(zone) ?? zone,
+
+    listen(zone, layer) {
+      layer.bindTooltip(() => (otc.view ? tooltip(zone) : ""), { sticky: true, direction: "top", offset: [0, -8] });
+      layer.on("mouseover", () => otc.drawing.active || otc.hover(zone));
+      layer.on("mouseout", () => otc.hover(null));
+      layer.on("click", ({ originalEvent }) => {
+        if (otc.drawing.active) return;
+        if ((otc.tools.picking || originalEvent.shiftKey) && zones.has(zone)) otc.toggleZone(zone);
+        else otc.select(zone);
+      });
+      return layer;
+    },
+
+    highlight(zone) {
+      const before = lit;
+      lit = [zone, otc.selected].filter((id) => id !== null);
+      for (const id of [...before, ...lit]) restyle(id);
+    },
+  };
+
+  otc.showPicture = (found) => {
+    picture?.remove();
+    picture = map && found?.address ? L.imageOverlay(found.address, found.bounds, { pane: "grid", opacity: 0.85 }).addTo(map) : null;
+    pictureLegend = found?.legend;
+    otc.map.paint();
+  };
+}

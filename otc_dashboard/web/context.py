@@ -1,0 +1,43 @@
+"""From a browser's request to its study and plan."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flask import current_app
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.plan import Plan, make_plan
+from otc_dashboard.planning.scenario import Scenario
+from otc_dashboard.planning.study import Study
+
+Request = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Start:
+    """What the server was started on."""
+
+    study: Study
+    scenario: Scenario
+
+
+def start() -> Start:
+    return current_app.extensions["otc-start"]
+
+
+def study_named(name: str | None) -> Study:
+    if name:
+        raise InputError(f"There is no study named {name!r}.")
+    return start().study
+
+
+def plan_for(request: Request) -> Plan:
+    return make_plan(study_named(request.get("study")), Scenario.checked(request.get("scenario", {})))
+
+
+def changed_settings(scenario: Scenario) -> dict[str, Any]:
+    """A scenario as the browser holds it."""
+    values = scenario.model_dump(mode="json")
+    return {
+        name: values[name] for name, field in Scenario.model_fields.items() if getattr(scenario, name) != field.default
+    }

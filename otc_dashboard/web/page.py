@@ -1,0 +1,53 @@
+"""What a page of the dashboard is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output, html
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.views.blocks import Section, Text
+from otc_dashboard.web import ids
+from otc_dashboard.web.blocks import draw, draw_sections
+from otc_dashboard.web.context import Request, plan_for
+
+
+@dataclass(frozen=True)
+class Page:
+    """``layout`` is built on a user's first visit, and then stays. ``register`` adds the callbacks at start-up.
+
+    The panel of settings stands beside a page that ``shows_settings``.
+    """
+
+    slug: str
+    title: str
+    layout: Callable[[], Any]
+    register: Callable[[Dash], None]
+    shows_settings: bool = True
+
+
+def in_browser(app: Dash, function: str, *dependencies: Any, at_start: bool = False) -> None:
+    """Hand changes to a function of ``assets/``, which has no outputs of its own."""
+    app.clientside_callback(ClientsideFunction("otc", function), *dependencies, prevent_initial_call=not at_start)
+
+
+def sections_area(slug: str) -> html.Div:
+    return html.Div(html.P("Working…", className="waiting"), id=f"{slug}-sections", className="sections")
+
+
+def fill_sections(app: Dash, slug: str, build: Callable[[Plan], Sequence[Section]]) -> None:
+    """Keep a page's ``sections_area`` in step with the plan."""
+
+    @app.callback(Output(f"{slug}-sections", "children"), Input(ids.page_request(slug), "data"))
+    def fill(request: Request | None) -> Any:
+        if request is None:
+            return html.P("Working…", className="waiting")
+        try:
+            plan = plan_for(request)
+            if not plan.known.any():
+                raise InputError("No zone with climate data is in the plan. Select or draw some on the Plan page.")
+            return draw_sections(build(plan), plan.study.labels)
+        except InputError as error:
+            return draw(Text(str(error), "warning"))

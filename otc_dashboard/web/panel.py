@@ -1,0 +1,152 @@
+"""The panel of settings: a few in view, and the rare ones folded away."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, html
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.cache import content_key
+from otc_dashboard.planning.defaults import OWN, missing_for
+from otc_dashboard.planning.scenario import NO_SET, ErrorSettings, Scenario
+from otc_dashboard.planning.study import Study
+from otc_dashboard.planning.vulnerability import columns_of
+from otc_dashboard.planning.warm import prepare_once
+from otc_dashboard.planning.window import clock_of
+from otc_dashboard.records import distinct
+from otc_dashboard.settings import declared
+from otc_dashboard.views.layers import view_bounds
+from otc_dashboard.web import ids
+from otc_dashboard.web.context import changed_settings, start, study_named
+from otc_dashboard.web.controls import control, slider
+from otc_dashboard.wording import listed
+
+
+def _fold(title: str, *controls: Any) -> html.Details:
+    return html.Details([html.Summary(title), html.Div(list(controls), className="stack")])
+
+
+def _link(label: str, id: str) -> html.Button:
+    return html.Button(label, id=id, className="link")
+
+
+def panel() -> html.Aside:
+    left_out = dmc.MultiSelect(
+        id=ids.control("deselected"),
+        label="Zones left out",
+        searchable=True,
+        clearable=True,
+        size="xs",
+        limit=50,
+        placeholder="Search",
+    )
+    zones = [
+        control("zone_set", data=[], description=None),
+        html.Div(
+            [_link("Select all", "select-all"), _link("Clear all", "clear-all"), html.Span(id="zone-count")],
+            className="row",
+        ),
+        html.Div(id="drawn-list"),
+    ]
+    return html.Aside(
+        [
+            html.Div(zones),
+            control("index", description="How heat is measured."),
+            control("budget", description=None),
+            slider("risk_aversion", 1),
+            slider(
+                "gamma", 0.01, html.Span(id="utility-curve", title="The worth of a degree of cooling, against the heat")
+            ),
+            html.Div(
+                [
+                    _fold(
+                        "Period and threshold",
+                        *(control(name) for name in ("date_from", "date_to")),
+                        control("hours", placeholder="All day"),
+                        *map(
+                            control,
+                            ("steps", "stress", "threshold", "reference_excess", "warming", "pet_bands", "pet_people"),
+                        ),
+                    ),
+                    _fold(
+                        "Risk and objective",
+                        *map(control, ("risk_measure", "level", "objective", "target", "currency")),
+                    ),
+                    _fold("Climate error", *map(control, ErrorSettings.model_fields)),
+                    _fold(
+                        "Rules and fairness",
+                        control("floor"),
+                        control("cap", placeholder="None"),
+                        _link("Clear the zones' own rules", "clear-rules"),
+                        left_out,
+                        control("vulnerability", data=[], clearable=True, placeholder="Everyone alike"),
+                        slider("vulnerability_strength", 0.05),
+                        control("vulnerability_kind", clearable=True, placeholder="Found from the values"),
+                        control("vulnerability_end"),
+                    ),
+                    _fold("What money buys", *map(control, ("measures", "full_cooling", "cost_per_km2"))),
+                ]
+            ),
+            _link("Reset all settings", "reset"),
+        ],
+        id="panel",
+        className="stack",
+    )
+
+
+def _index_choices(study: Study) -> list[dict[str, Any]]:
+    labels = dict(declared(Scenario.model_fields["index"], "choices"))
+    if study.own_index:
+        labels[OWN] = study.own_index.name
+    else:
+        del labels[OWN]
+    missing = {name: missing_for(study, name) for name in labels}
+    return [
+        {
+            "value": name,
+            "label": f"{label}: needs {listed(missing[name])}" if missing[name] else label,
+            "disabled": bool(missing[name]),
+        }
+        for name, label in labels.items()
+    ]
+
+
+def study_info(name: str) -> dict[str, Any]:
+    """``controls`` holds the properties that the study gives to each control."""
+    study = study_named(name)
+    scenario = Scenario() if name else start().scenario
+    prepare_once(study, scenario)
+    sets = {label: list(layer.ids) for label, layer in study.zone_sets.items()}
+    choices = [{"value": label, "label": f"{label} ({len(zones):,})"} for label, zones in sets.items()]
+    columns = dict.fromkeys(column for label in (*sets, None) for column in columns_of(study, label))
+    controls: dict[str, Any] = {
+        "index": {"data": _index_choices(study)},
+        "zone_set": {
+            "data": [*choices, {"value": NO_SET, "label": "As in the file" if study.stats else "Drawn zones only"}]
+        },
+        "vulnerability": {"data": list(columns)},
+    }
+    if study.climate:
+        first, last = (str(day) for day in clock_of(study).dates[[0, -1]])
+        span = {"minDate": first, "maxDate": last}
+        controls |= {"date_from": {**span, "placeholder": first}, "date_to": {**span, "placeholder": last}}
+    return {
+        "id": name,
+        "name": study.name,
+        "labels": study.labels,
+        "key": content_key(study, name, changed_settings(scenario)),
+        "start": changed_settings(scenario),
+        "defaults": {key: value for key, value in Scenario().model_dump(mode="json").items() if key != "catalogue"},
+        "sets": {NO_SET: distinct(study.stats.names)} if study.stats else sets,
+        "bounds": view_bounds(study) if study.climate else None,
+        "controls": controls,
+    }
+
+
+def register(app: Dash) -> None:
+    @app.callback(Output(ids.STUDY_INFO, "data"), Input(ids.STUDY, "data"), prevent_initial_call=True)
+    def describe(name: str | None) -> dict[str, Any]:
+        try:
+            return study_info(name or "")
+        except InputError as error:
+            return {**study_info(""), "problem": f"{error} Showing {start().study.name}."}

@@ -1,0 +1,96 @@
+"""The Plan page's callbacks and its one route."""
+
+from typing import Any
+
+import flask
+from dash import Dash, Input, Output, html
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.reasons import standing
+from otc_dashboard.records import VARIABLES
+from otc_dashboard.views.layers import grid_picture, outlines
+from otc_dashboard.views.why import day_chart, distribution_chart, standing_chart, why
+from otc_dashboard.views.zones import MAPPED
+from otc_dashboard.web import ids
+from otc_dashboard.web.blocks import draw
+from otc_dashboard.web.context import Request, plan_for, study_named
+from otc_dashboard.web.page import in_browser
+from otc_dashboard.web.plan.layout import INDEX_LAYER, basemap
+from otc_dashboard.web.plan.view import legend, plan_view
+
+
+def answer(request: Request) -> dict[str, Any]:
+    """The plan's view, or the problem that keeps the last good plan on screen."""
+    on_map = request.get("mapped", "")
+    try:
+        return {
+            "serial": request.get("serial"),
+            **plan_view(plan_for(request), on_map if on_map in MAPPED else "amount"),
+        }
+    except InputError as error:
+        return {"serial": request.get("serial"), "problem": str(error)}
+
+
+def _detail(request: Request | None) -> list[Any]:
+    if not request:
+        return []
+    plan = plan_for(request)
+    if request["zone"] not in plan.zoning.ids:
+        return [
+            html.H2(request["name"]),
+            html.P("This zone is left out of the plan."),
+            _toggle("Put it back in the plan"),
+        ]
+    zone, factors = plan.zoning.ids.index(request["zone"]), standing(plan)
+    charts = [distribution_chart(plan, zone), day_chart(plan, zone)]
+    if plan.known[zone] and plan.scenario.objective == "default":
+        charts.append(standing_chart(plan, zone, factors))
+    return [
+        html.H2(plan.zoning.names[zone]),
+        html.P(" ".join(why(plan, zone, factors))),
+        *(draw(chart, plan.study.labels, height=150) for chart in charts if chart),
+        *([_toggle("Leave it out of the plan")] if plan.zoning.row[zone] >= 0 else []),
+    ]
+
+
+def _toggle(label: str) -> html.Button:
+    return html.Button(label, id="toggle-zone", className="link")
+
+
+def _picture(request: Request | None) -> dict[str, Any] | None:
+    if not request or (model := (plan := plan_for(request)).assessment.model) is None:
+        return None
+    variable = None if request["layer"] == INDEX_LAYER else request["layer"]
+    if plan.study.climate and variable and variable not in plan.study.climate.fields:
+        return {"legend": {"title": f"The grid has no {VARIABLES[variable][0]}", "entries": []}}
+    picture = grid_picture(model, variable)
+    return {"address": picture.address, "bounds": picture.bounds, "legend": legend(picture.scale)}
+
+
+def _outlines() -> flask.Response:
+    try:
+        study, zone_set = study_named(flask.request.args.get("study")), flask.request.args.get("set", "")
+    except InputError:
+        flask.abort(404)
+    if zone_set not in study.zone_sets:
+        flask.abort(404)
+    return flask.Response(outlines(study, zone_set), mimetype="application/json")
+
+
+def register(app: Dash) -> None:
+    app.server.add_url_rule(f"{app.config.routes_pathname_prefix}outlines", view_func=_outlines)
+    app.callback(Output("view", "data"), Input(ids.REQUEST, "data"), prevent_initial_call=True)(answer)
+    app.callback(Output("detail-body", "children"), Input("detail-request", "data"), prevent_initial_call=True)(_detail)
+    app.callback(Output("picture", "data"), Input("picture-request", "data"), prevent_initial_call=True)(_picture)
+    app.callback(Output("basemap", "children"), Input("show-basemap", "checked"))(
+        lambda shown: basemap() if shown else None
+    )
+    in_browser(app, "showView", Input("view", "data"))
+    in_browser(app, "showPicture", Input("picture", "data"))
+    in_browser(
+        app,
+        "setTools",
+        *(Input(tool, "value") for tool in ("mapped", "grid-layer", "table-tab")),
+        Input("picking", "checked"),
+        at_start=True,
+    )

@@ -1,0 +1,84 @@
+"""All that the Plan page shows of a plan, as one message to the browser."""
+
+from typing import Any
+
+import numpy as np
+
+from otc_dashboard.planning.notes import plan_notes
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.planning.scenario import Rule
+from otc_dashboard.planning.tradeoffs import utility_curve
+from otc_dashboard.views.assumptions import values_in_use
+from otc_dashboard.views.benefits import cost_of_rules
+from otc_dashboard.views.blocks import Column, Scale
+from otc_dashboard.views.colours import paint
+from otc_dashboard.views.summary import decision, headline_figures, what_decided
+from otc_dashboard.views.zones import leading, mapped, ranked, ranked_bars, zone_columns
+from otc_dashboard.web.blocks import data_address, grid_column, legend_entries
+from otc_dashboard.web.figures import chart_figure
+
+_BARS = 8
+
+
+def legend(scale: Scale, some_missing: bool = False) -> dict[str, Any]:
+    return {"title": scale.title, "entries": legend_entries(scale, some_missing)}
+
+
+def _rule_columns(plan: Plan) -> list[dict[str, Any]]:
+    fields = {**Rule.model_fields}
+    excluded = fields.pop("excluded")
+    amounts = [
+        Column(name, str(field.title), plan.currency, 0, str(field.description)) for name, field in fields.items()
+    ]
+    own = Column("own", "Your own split", plan.currency, 0, "An amount to compare with the plan, on the Benefits page.")
+    editable = {"editable": True, "cellClass": ["editable", "ag-right-aligned-cell"], "cellDataType": False}
+    return [
+        *({**grid_column(column), **editable} for column in amounts),
+        {"field": "excluded", "headerName": excluded.title, "cellDataType": "boolean", "editable": True, "flex": 1},
+        {**grid_column(own), **editable},
+    ]
+
+
+def _table(plan: Plan) -> dict[str, Any]:
+    """Rows are lists, rounded a little finer than they are shown."""
+    name, *figures = zone_columns(plan)
+    rows = ranked(plan)
+    values = np.array([[row[column.key] for column in figures] for row in rows], dtype=float).reshape(
+        len(rows), len(figures)
+    )
+    scale = 10.0 ** np.array([(column.digits or 0) + 5 for column in figures])
+    values = np.where(np.isfinite(values), np.round(values * scale) / scale, None)  # type: ignore[call-overload]
+    columns = [{**grid_column(name), "pinned": "left", "flex": 0, "width": 170}, *map(grid_column, figures)]
+    return {
+        "fields": ["id", "name", *(column.key for column in figures)],
+        "rows": [[row["id"], row["name"], *numbers] for row, numbers in zip(rows, values.tolist(), strict=True)],
+        "columns": {"star": columns, "rules": [*columns[:4], *_rule_columns(plan)]},
+    }
+
+
+def plan_view(plan: Plan, on_map: str) -> dict[str, Any]:
+    values, scale = mapped(plan, on_map)
+    bars, window, scenario = ranked_bars(plan, _BARS), plan.assessment.window, plan.scenario
+    worth = utility_curve(plan, scenario.gamma)[1]
+    in_use = values_in_use(plan)
+    return {
+        "decision": decision(plan),
+        "decided": " ".join(filter(None, (what_decided(plan), cost_of_rules(plan)))),
+        "figures": [vars(figure) for figure in headline_figures(plan).items],
+        "offer": window and window.offer,
+        "notes": plan_notes(plan),
+        "colours": dict(zip(plan.zoning.ids, paint(scale, values), strict=True)),
+        "legend": legend(scale, bool(np.isnan(values).any())),
+        "mapped": on_map,
+        "bars": {
+            "title": bars.title if bars.series else "",
+            "figure": chart_figure(bars),
+            "zones": [plan.zoning.ids[zone] for zone in leading(plan, _BARS)],
+            "data": data_address(bars, plan.study.labels),
+        },
+        "table": _table(plan),
+        "inUse": {name: value for name, value in in_use.items() if isinstance(value, str | int | float)},
+        "utility": (worth / worth[-1]).round(3).tolist(),
+        "aversionCounts": scenario.risk_measure == "mean-variance" or scenario.objective != "default",
+        "model": plan.assessment.model and plan.assessment.model.key,
+    }

@@ -1,0 +1,123 @@
+"""A real server and a real Chromium. Any console error fails the test, and nothing outside the server is reached."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program = os.environ.get("OTC_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    program = program or shutil.which("google-chrome")
+    if not program:
+        assert not os.environ.get("CI"), "CI needs Chromium"
+        pytest.skip("no Chromium on PATH; set OTC_CHROMIUM to its program")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture(scope="session")
+def serve(private_home):
+    """Start ``otc-dashboard serve`` with these options and environment, and give its address."""
+    servers = []
+
+    def start(*options, **environment):
+        command = [sys.executable, "-m", "otc_dashboard", "serve", "--port", "0", *map(str, options)]
+        servers.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment))
+        return re.search(r"http://\S+", servers[-1].stdout.readline()).group()
+
+    yield start
+    for server in servers:
+        server.terminate()
+        server.communicate()
+
+
+@pytest.fixture(scope="session")
+def demo(serve):
+    return serve()
+
+
+class Dashboard:
+    """One user's browser."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def settle(self):
+        """Wait until the answer to the latest change is on screen."""
+        self.page.wait_for_function(
+            "() => window.otc?.view && !document.body.classList.contains('busy')"
+            " && (document.body.dataset.shown == otc.state.serial || otc.view.serial != otc.state.serial)"
+        )
+
+    def changing(self, action):
+        """Do something that changes the scenario, and wait for the answer."""
+        before = self.page.evaluate("otc.state.serial")
+        action()
+        self.page.wait_for_function("before => otc.state.serial > before", arg=before)
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("textbox", name=label, exact=True).click()
+        self.changing(self.page.get_by_role("option", name=option).click)
+
+    def type(self, label, text):
+        box = self.page.get_by_role("textbox", name=label)
+        self.changing(lambda: (box.fill(text), box.press("Enter")))
+
+    def go(self, title):
+        self.page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
+
+    def export(self, kind):
+        """The path of the download for the menu entry that contains ``kind``."""
+        self.page.get_by_role("button", name="Export", exact=True).first.click()
+        with self.page.expect_download() as download:
+            self.page.get_by_role("menuitem", name=kind).click()
+        return download.value.path()
+
+    def rows(self):
+        """The table's rows, also those scrolled out of view."""
+        return self.page.evaluate(
+            "() => { const rows = []; dash_ag_grid.getApi('table').forEachNode(node => rows.push(node.data));"
+            " return rows; }"
+        )
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address in a browser of its own, at 1366 × 768, and wait for the plan."""
+    contexts, errors = [], []
+
+    def outside(route):
+        if route.request.resource_type != "image":
+            errors.append(f"a request left the server: {route.request.url}")
+        route.abort()
+
+    def console(message):
+        blocked_tile = "ERR_FAILED" in message.text and "tile" in message.location["url"]
+        if message.type == "error" and not blocked_tile:
+            errors.append(message.text)
+
+    def open_address(address):
+        contexts.append(context := browser.new_context(viewport={"width": 1366, "height": 768}))
+        context.set_default_timeout(60_000)
+        context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), outside)
+        page = context.new_page()
+        page.on("console", console)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(address)
+        dashboard = Dashboard(page)
+        dashboard.settle()
+        return dashboard
+
+    yield open_address
+    for context in contexts:
+        context.close()
+    assert errors == []
