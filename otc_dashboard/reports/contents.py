@@ -1,0 +1,22 @@
+"""The chapters of a report, in order. The PDF and the workbook both follow this list."""
+
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.reports.zone_chapters import reason_sections, zone_sections
+from otc_dashboard.views.assumptions import assumptions_section
+from otc_dashboard.views.benefits import benefit_sections
+from otc_dashboard.views.blocks import Section
+from otc_dashboard.views.tradeoffs import tradeoff_sections
+
+ZONES, ASSUMPTIONS = "Zones", "Assumptions"
+
+
+def chapters(plan: Plan) -> dict[str, list[Section]]:
+    """Sections by their chapter's title. A chapter with no sections is left out."""
+    found = {
+        ZONES: zone_sections(plan),
+        "Reasons": reason_sections(plan),
+        "Benefits": benefit_sections(plan),
+        "Trade-offs": tradeoff_sections(plan),
+        ASSUMPTIONS: [assumptions_section(plan)],
+    }
+    return {title: sections for title, sections in found.items() if sections}
