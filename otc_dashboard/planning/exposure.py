@@ -47,8 +47,13 @@ class Histogram:
 def histogram_of(assessment: Assessment) -> Histogram:
     model, footprint = assessment.model, assessment.zoning.footprint
     assert model is not None and footprint is not None
-    covered = footprint.pieces @ (model.moments.cells[:, 0] > 0)
-    counts = (diags_array(1 / np.maximum(covered, 1e-300)) @ footprint.pieces @ cell_histograms(model)).tocoo()
+    return in_pieces(footprint.pieces, cell_histograms(model))
+
+
+def in_pieces(pieces: csr_array, by_cell: csr_array) -> Histogram:
+    """Average the cells' counts over the land of each piece that has any."""
+    covered = pieces @ (np.diff(by_cell.indptr) > 0)
+    counts = (diags_array(1 / np.maximum(covered, 1e-300)) @ pieces @ by_cell).tocoo()
     night, place = np.divmod(counts.coords[1], _BINS)
     return Histogram(counts.coords[0], night > 0, _LOWEST + _WIDTH * place, counts.data)
 
@@ -62,12 +67,16 @@ def cell_histograms(model: Model) -> csr_array:
 
 
 def _count(index: Evaluator, shift: Floats, daylight: Bools, cells: int, block: Block) -> csr_array:
-    values = _values(index, shift, block)
-    place = np.clip((values - _LOWEST) / _WIDTH + 1e-3, 0, _BINS - 1) + np.float32(_BINS) * ~daylight[block.steps, None]
+    return count_in_bins(_values(index, shift, block), daylight[block.steps], block.cells, cells)
+
+
+def count_in_bins(values: Floats, daylight: Bools, places: Ints, cells: int) -> csr_array:
+    """(cells, bins by day and then by night) for ``values`` (steps, places), where ``places`` are among the cells."""
+    place = np.clip((values - _LOWEST) / _WIDTH + 1e-3, 0, _BINS - 1) + np.float32(_BINS) * ~daylight[:, None]
     place = np.sort(place.T)  # each cell's bins in order, with the missing last
     known = np.isfinite(place)
     ends = np.zeros(cells + 1, dtype=np.int64)
-    ends[block.cells + 1] = known.sum(axis=1)
+    ends[places + 1] = known.sum(axis=1)
     bins = place[known].astype(np.int32)
     counts = csr_array((np.ones(len(bins), dtype=np.float32), bins, ends.cumsum()), shape=(cells, 2 * _BINS))
     counts.sum_duplicates()
