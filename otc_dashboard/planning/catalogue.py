@@ -128,3 +128,11 @@ CATALOGUE = (
         capacity=30_000,
     ),
 )
+
+
+def departures(measure: Measure) -> list[str]:
+    """The figures in which a measure differs from the built-in one whose sources it still cites."""
+    original = next((entry for entry in CATALOGUE if entry.source == measure.source), measure)
+    changed = [name for name, value in measure if value != getattr(original, name)]
+    figures = [name.removesuffix("_low").removesuffix("_high") for name in changed if name not in ("name", "enabled")]
+    return [str(Measure.model_fields[name].title).lower() for name in dict.fromkeys(figures)]

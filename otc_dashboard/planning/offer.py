@@ -24,7 +24,8 @@ class Offer:
     """Pieces are rows and measures are columns; the generic measure has no ``measures``.
 
     ``effect`` is the cooling that the whole capacity would bring at the rate of its first site, and ``cost`` its
-    price over the horizon. ``by_day`` and ``by_night`` are the effect in those hours alone.
+    price over the horizon. ``by_day`` and ``by_night`` are the effect in those hours alone. ``air`` and ``radiant``
+    are the changes of climate behind it, which the generic measure does not have.
     """
 
     measures: tuple[Measure, ...]
@@ -33,6 +34,8 @@ class Offer:
     by_night: Floats
     cost: Floats
     unit_cost: Floats
+    air: Floats
+    radiant: Floats
 
     @property
     def names(self) -> list[str]:
@@ -48,8 +51,8 @@ def cost_over_horizon(measure: Measure, horizon: int, discount_rate: float) -> f
 def offer_of(assessment: Assessment, scenario: Scenario) -> Offer:
     if scenario.measures == "generic":
         area = assessment.zoning.pieces.area[:, None]
-        effect = np.full(area.shape, scenario.full_cooling)
-        return Offer((), effect, effect, effect, area * scenario.cost_per_km2, np.array([scenario.cost_per_km2]))
+        effect, price = np.full(area.shape, scenario.full_cooling), np.array([scenario.cost_per_km2])
+        return Offer((), effect, effect, effect, area * price, price, 0 * area, 0 * area)
     measures = tuple(measure for measure in scenario.catalogue if measure.enabled)
     if not measures:
         raise InputError("Every measure is switched off. Switch one on, or use the generic measure.")
@@ -84,7 +87,8 @@ def _catalogue_offer(
     radiant = np.minimum(cover * [measure.use for measure in measures], 1) * [measure.radiant for measure in measures]
     effect, by_day, by_night = (-sign * change for change in index_changes(assessment, air, radiant))
     unit_cost = np.array([cost_over_horizon(measure, horizon, discount_rate) for measure in measures])
-    return Offer(measures, effect, by_day, by_night, per_km2[pieces.zone] * pieces.area[:, None] * unit_cost, unit_cost)
+    cost = per_km2[pieces.zone] * pieces.area[:, None] * unit_cost
+    return Offer(measures, effect, by_day, by_night, cost, unit_cost, air, radiant)
 
 
 def index_changes(assessment: Assessment, air: Floats, radiant: Floats) -> tuple[Floats, Floats, Floats]:

@@ -1,0 +1,60 @@
+"""The catalogue's figures, with their ranges and sources."""
+
+from otc_dashboard.planning.catalogue import RANGED, Measure, departures
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.views.blocks import Column, Section, Table, Text
+from otc_dashboard.wording import count, listed, rounded
+
+_READING = (
+    "Ranges are in brackets. Air is the change over an area for each 10 % of its land, at all hours. Radiant is the "
+    "change on the spot, by day; it is assumed to count for the share of outdoor time spent there, which is the "
+    "share of the land times Use."
+)
+PRICES = (
+    "The built-in prices are as published, in US dollars (Singapore dollars for shade), with no adjustment for "
+    "currency or inflation. Enter local prices before deciding."
+)
+
+
+def _with_range(measure: Measure, figure: str) -> str:
+    low, value, high = (rounded(number, 6) for number in measure.span(figure))
+    return value if low == high else f"{value} ({low} to {high})"
+
+
+def _source(measure: Measure) -> str:
+    changed = departures(measure)
+    return f"Changed by the user: {listed(changed, 9)}. For the rest: {measure.source}" if changed else measure.source
+
+
+def sources_table(plan: Plan) -> Table:
+    rows = [{"name": measure.name, "source": _source(measure)} for measure in plan.scenario.catalogue]
+    return Table("Sources and assumptions", [Column("name", "Measure"), Column("source", "Sources")], rows, PRICES)
+
+
+def catalogue_section(plan: Plan) -> Section:
+    rows = [
+        {
+            "name": measure.name if measure.enabled else f"{measure.name} (off)",
+            "unit": f"{measure.unit} ({rounded(measure.unit_area)} m²)" if measure.unit_area != 1 else measure.unit,
+            **{figure: _with_range(measure, figure) for figure in RANGED},
+            **{figure: rounded(getattr(measure, figure), 6) for figure in ("use", "growth", "capacity")},
+        }
+        for measure in plan.scenario.catalogue
+    ]
+    columns = [
+        Column("name", "Measure"),
+        Column("unit", "Unit"),
+        Column("air", "Air", "°C"),
+        Column("radiant", "Radiant", "°C"),
+        Column("use", "Use"),
+        Column("cost", "Price", plan.currency),
+        Column("upkeep", "Upkeep a year", plan.currency),
+        Column("life", "Life", "years"),
+        Column("growth", "Growth", "years"),
+        Column("capacity", "Units per km²"),
+    ]
+    own = sum(bool(plan.scenario.capacities.get(zone)) for zone in plan.zoning.ids)
+    notes = [Text(f"The city's own capacities are used in {count(own, 'zone')}.", "note")] if own else []
+    return Section(
+        "The catalogue", [Table("Figures for one unit", columns, rows, _READING), sources_table(plan), *notes]
+    )
