@@ -1,6 +1,6 @@
 """Where a city should spend its budget against heat, what that buys and how sure that is.
 
-The names below are the Python interface. Each is imported when it is first used, so that the command line starts at once.
+The names below are the Python interface. Each is imported on first use, so that the command line starts at once.
 """
 
 from importlib import import_module

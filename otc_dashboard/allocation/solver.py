@@ -115,7 +115,7 @@ class Market:
         return self._by_zone(spend.sum(axis=0)), self._by_zone(fall)
 
     def solve(self, budget: float, floor: Floats, cap: Floats) -> Floats:
-        """The best spending (pieces, measures) within the budget and each zone's floor and cap, which must be feasible."""
+        """The best spending (pieces, measures) within the budget and the zones' floors and caps, if feasible."""
         price = self._clearing_price(budget, floor, cap)
         wanted = self.useful if price == -np.inf else self.zone_demand(price)[0]
         target = np.clip(wanted, floor, cap)

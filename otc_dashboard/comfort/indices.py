@@ -16,7 +16,7 @@ from otc_dashboard.records import AIR, HUMIDITY, RADIANT, WIND, Bools, Floats
 
 _CHUNK = 8192  # points at a time, so that the libraries' many temporaries stay in the processor's cache
 _UTCI_WIND, _UTCI_AIR, _UTCI_RADIANT_EXCESS, _UTCI_VAPOUR = (0.5, 17.0), (-50.0, 50.0), (-30.0, 70.0), 50.0
-_STILL_AIR = 0.2  # m/s at 10 m: about the 0.1 m/s of PET's reference room at body height
+_STILL_AIR = 0.147  # m/s at 10 m: the 0.1 m/s of PET's reference room at body height
 _BODY_HEIGHT = 1.1  # m
 
 STANDARD_PERSON: Mapping[str, Any] = {"met": 1.37, "clo": 0.9, "age": 35, "sex": "male", "weight": 75, "height": 1.75}
@@ -172,7 +172,7 @@ INDICES: Mapping[str, Index] = {
             _wbgt,
             (25.0, 28.0, 31.0),
             ("Warning", "Severe warning", "Danger"),
-            wind_range=(_STILL_AIR, np.inf),
+            wind_range=(0.2, np.inf),
         ),
         Index(
             "humidex",

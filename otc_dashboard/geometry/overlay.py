@@ -13,7 +13,7 @@ _SLIVER = 0.005  # an overlap under this share of the smaller polygon is a slip 
 
 @dataclass(frozen=True, eq=False)
 class Faces:
-    """Polygons cut into ``shapes`` that do not overlap. ``owners`` (polygons, faces) is 1 where a face is part of one."""
+    """Polygons cut into ``shapes`` that do not overlap. ``owners`` (polygons, faces) says whose each face is."""
 
     shapes: Shapes
     owners: csr_array

@@ -39,8 +39,8 @@ def fitted(study: Study, name: str, points: Floats, added: Offset, varied: bool)
     centre = points + added.shift[:, None]
     x = _inside(index, centre + square_root(added.covariance) @ rng.standard_normal(centre.shape))
     spread = np.sqrt(np.diag(offset(PRESETS["default"], 0, index.variables).covariance))[:, None]
-    anchors = centre[:, ::_POINTS_PER_ANCHOR]
-    anchors = _inside(index, anchors + spread * rng.standard_normal(anchors.shape))
+    few = centre[:, ::_POINTS_PER_ANCHOR]
+    anchors = _inside(index, few + spread * rng.standard_normal(few.shape))
     values = pet(index.held(x), varied_people(x.shape[1], rng)) if varied else index(x)
     return fit(x, values, (anchors, index(anchors)))
 

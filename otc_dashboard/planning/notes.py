@@ -28,7 +28,10 @@ def window_note(plan: Plan) -> str:
     night = f"; {percent(window.night_share)} of them are at night" if noun in ("hour", "step") else ""
     if scenario.steps == "all" or window.offer is not None:
         return f"The figures cover all {count(len(window.steps), noun)} of the period{span}{night}."
-    return f"The figures cover the {len(window.steps):,} {kind} {noun}s among the period's {len(window.period):,}{span}{night}."
+    return (
+        f"The figures cover the {len(window.steps):,} {kind} {noun}s among the period's "
+        f"{len(window.period):,}{span}{night}."
+    )
 
 
 def unallocated_reason(plan: Plan) -> str:
@@ -80,10 +83,15 @@ def _choices(plan: Plan) -> Iterator[str]:
         yield "The paper's objective uses each zone's mean and variance alone: not its people, size or value at risk."
     if idle := plan.purchases[:, -1].sum():
         where = zoning.named(plan.purchases[:, -1] > 0)
-        yield f"{money(idle, plan.currency)} of the money for {where} is beyond the measures' capacity, and buys nothing."
+        yield (
+            f"{money(idle, plan.currency)} of the money for {where} is beyond the measures' capacity, and buys nothing."
+        )
     if trait := plan.trait:
         kind = "a count of residents" if trait.counts else "a rate or score"
-        yield f"People are weighted by {trait.name}, read as {kind}, at a strength of {scenario.vulnerability_strength:g}."
+        yield (
+            f"People are weighted by {trait.name}, read as {kind}, at a strength of "
+            f"{scenario.vulnerability_strength:g}."
+        )
     present = {*zoning.ids, *scenario.deselected}
     named = dict.fromkeys([*scenario.rules, *scenario.own_amounts, *scenario.capacities])
     if unknown := [zone for zone in named if zone not in present and not zone.startswith(DRAWN)]:
@@ -96,7 +104,9 @@ def _zones(plan: Plan) -> Iterator[str]:
         yield f"No climate data for {zoning.named(~plan.known)}: the risk there is unknown, and no money goes there."
     if (partly := plan.known & (coverage < _FULL_COVERAGE)).any():
         least = percent(float(coverage[partly].min()))
-        yield f"The climate covers only part of {zoning.named(partly)} (down to {least}); that part stands for the whole."
+        yield (
+            f"The climate covers only part of {zoning.named(partly)} (down to {least}); that part stands for the whole."
+        )
     if zoning.footprint:
         cell = site_of(plan.study).cell_area
         if (small := plan.known & (zoning.area < 0.99 * cell)).any():
@@ -114,6 +124,7 @@ def _index(plan: Plan) -> Iterator[str]:
         yield f"The stress bands of {model.index.label}, and its default threshold, are assumed to be the heat index's."
     if model.fit.rmse > _POOR_FIT:
         yield (
-            f"One quadratic follows {model.index.label} only to {model.fit.rmse:.1f} °C over this period; that error is "
+            f"One quadratic follows {model.index.label} only to {model.fit.rmse:.1f} °C over this period; that "
+            "error is "
             "part of each variance. Narrower dates or hours fit better."
         )

@@ -84,7 +84,7 @@ class Plan:
 
     @cached_property
     def coins(self) -> int:
-        """Amounts are rounded to one over this: whole units where the budget and rules are whole and large, or cents."""
+        """What a unit of money is rounded to: 1 where the budget and rules are whole and large, else 100 cents."""
         given = np.r_[self.scenario.budget, self.limits.floor, self.limits.cap[np.isfinite(self.limits.cap)]]
         return 1 if self.scenario.budget >= _WHOLE_UNITS_FROM and not (given % 1).any() else 100
 

@@ -99,7 +99,7 @@ class Fifths:
 
 
 def fifths(plan: Plan, values: Floats) -> Fifths:
-    """``values`` ranks the plan's pieces. Pieces with equal values are one group, shared by the fifths that it spans."""
+    """``values`` ranks the plan's pieces. Those with equal values are one group, shared by the fifths it spans."""
     exposed = plan.zoning.exposed
     levels, group = np.unique(values.round(12), return_inverse=True)
     size = np.bincount(group, exposed)

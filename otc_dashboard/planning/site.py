@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import shapely
@@ -79,7 +79,7 @@ def extents(study: Study) -> str:
     """Where the zones and the grid are, for a message that they do not meet."""
     grid, layer = climate_of(study).grid, next(iter(study.zone_sets.values()))
 
-    def extent(crs: str, *bounds: float) -> str:
+    def extent(crs: str, *bounds: Any) -> str:
         west, south, east, north = transformer(crs, LON_LAT).transform_bounds(*bounds)
         return f"longitude {west:.2f} to {east:.2f} and latitude {south:.2f} to {north:.2f}"
 

@@ -28,7 +28,8 @@ def prepare(study: Study, scenario: Scenario) -> None:
     if study.climate is None or not is_resident(study):
         return
     quick_first = sorted(INDICES.values(), key=lambda index: index.slow)
-    changes = [{"zone_set": name, "deselected": ()} for name in study.zone_sets]
-    for change in (*changes, *({"index": index.name, "threshold": None} for index in quick_first)):
+    changes: list[dict[str, object]] = [{"zone_set": name, "deselected": ()} for name in study.zone_sets]
+    changes += [{"index": index.name, "threshold": None} for index in quick_first]
+    for change in changes:
         with suppress(InputError):
             make_plan(study, scenario.but(**change))

@@ -35,7 +35,7 @@ class Clock:
 class Window:
     """``steps`` are the ones that count, out of the ``period``'s.
 
-    Where hot hours were sought and none found, ``steps`` is the whole period and ``offer`` is a threshold that has some.
+    Where no hot hours were found, ``steps`` is the whole period and ``offer`` is a threshold that has some.
     """
 
     steps: Ints

@@ -21,7 +21,8 @@ def numbers_by_zone(path: Path, zoning: Zoning, options: ReadOptions) -> tuple[d
     joined = [(zone, int(row)) for zone, row in zip(zoning.ids, match.rows, strict=True) if row >= 0]
     if not joined:
         raise InputError(
-            f"No row of {path.name} names a zone of the plan. It has {listed(names, 3)}; the plan has {listed(zoning.names, 3)}."
+            f"No row of {path.name} names a zone of the plan. It has {listed(names, 3)}; the plan has "
+            f"{listed(zoning.names, 3)}."
         )
     unused = [f"No zone is named {listed(match.unused)}."] if match.unused else []
     values = {

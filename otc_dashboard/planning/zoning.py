@@ -7,7 +7,7 @@ import shapely
 from scipy.sparse import block_diag, csr_array, diags_array
 
 from otc_dashboard.geometry.overlay import polygonal
-from otc_dashboard.geometry.projection import LON_LAT
+from otc_dashboard.geometry.projection import LON_LAT, mended
 from otc_dashboard.planning.cache import content_key, local_stage
 from otc_dashboard.planning.scenario import NO_SET, DrawnZone
 from otc_dashboard.planning.site import Land, Parts, cut_into_parts, density_of, land_from, land_of, site_of, tiles_of
@@ -123,7 +123,7 @@ def _from_stats(key: str, stats: ZoneStats, deselected: tuple[str, ...]) -> Zoni
 @local_stage
 def _drawn_land(study: Study, rings: tuple[tuple[tuple[float, float], ...], ...]) -> Land:
     shapes = np.array([shapely.Polygon(ring) for ring in rings], dtype=object)
-    return land_from(study, site_of(study).project(shapes, LON_LAT))
+    return land_from(study, site_of(study).project(mended(shapes), LON_LAT))
 
 
 def _drawing_notes(drawn: tuple[DrawnZone, ...]) -> list[str]:

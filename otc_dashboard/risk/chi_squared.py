@@ -12,7 +12,7 @@ from otc_dashboard.records import Bools, Floats, Ints
 from otc_dashboard.roots import rising_root
 
 _TAIL = 18.0  # the series covers all but exp(-18) of each tail
-_TERMS = (24, 48, 96, 256, 1024, 8192)
+_TERMS = (24, 48, 96, 256, 1024, 4096, 32768)
 _NEGLIGIBLE = 1e-8
 _CERTAIN = 1e-18  # a variance below this is rounding
 

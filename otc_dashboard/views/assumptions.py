@@ -28,7 +28,7 @@ def shown(field: FieldInfo, value: Any, currency: str) -> str:
     if value is None:
         return "not set"
     if isinstance(value, tuple | dict):
-        names = [getattr(item, "name", item) for item in value if getattr(item, "enabled", True)]
+        names = [str(getattr(item, "name", item)) for item in value if getattr(item, "enabled", True)]
         return listed(names, 8) or "none"
     unit = declared(field, "unit")
     if isinstance(value, int | float):

@@ -58,7 +58,10 @@ def what_it_buys(plan: Plan) -> Section:
         *(Column(key, key.capitalize(), "", 0) for key in ("before", "after", "change")),
     ]
     weighted = f", with people weighted by {plan.trait.name}" if plan.trait else ""
-    caption = f"Counted step by step in every cell, over the steps that the plan covers{weighted}. A milder band can grow as it takes hours from a worse one."
+    caption = (
+        f"Counted step by step in every cell, over the steps that the plan covers{weighted}. A milder band can "
+        "grow as it takes hours from a worse one."
+    )
     return Section(
         "What it buys",
         [
@@ -97,7 +100,10 @@ def _scores(plan: Plan, title: str, splits: dict[str, Split], caption: str) -> T
 
 def against_alternatives(plan: Plan) -> Section:
     terms = Terms(plan)
-    caption = "One function scores them all, and each zone's money is placed equally well inside it. Only this plan follows the floors and caps."
+    caption = (
+        "One function scores them all, and each zone's money is placed equally well inside it. Only this plan "
+        "follows the floors and caps."
+    )
     table = _scores(plan, "The same figures for other splits", alternatives(plan), caption)
     own, *others = table.rows
     best = max(others, key=lambda row: row["objective"])
@@ -120,7 +126,8 @@ def cost_of_rules(plan: Plan) -> str:
     if free.objective <= 0 or abs(lost := 1 - own.objective / free.objective) < 5e-4:
         return "The rules cost no benefit."
     return (
-        f"The rules {'cost' if lost > 0 else 'add'} {percent(abs(lost))} of the benefit: the average {Terms(plan).resident} "
+        f"The rules {'cost' if lost > 0 else 'add'} {percent(abs(lost))} of the benefit: the average "
+        f"{Terms(plan).resident} "
         f"gets {degrees(own.cooling)}, against {degrees(free.cooling)} without them."
     )
 
@@ -140,7 +147,8 @@ def rules_and_fairness(plan: Plan) -> Section:
         axis, spent = f"Fifths of the people, by {name}", max(float(found.money.sum()), 1e-300)
         blocks += [
             Text(
-                f"The fifth of the people with the highest {name} gets {percent(found.money[-1] / spent)} of the money and "
+                f"The fifth of the people with the highest {name} gets {percent(found.money[-1] / spent)} of the "
+                "money and "
                 f"{degrees(found.cooling[-1])}; the lowest fifth gets {percent(found.money[0] / spent)} and "
                 f"{degrees(found.cooling[0])}."
             ),

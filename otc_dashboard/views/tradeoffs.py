@@ -55,7 +55,10 @@ def aversion_section(plan: Plan) -> Section:
     weights = 100 * np.array([split.amounts for split in splits.values()]) / scenario.budget
     top = [zone for zone in np.argsort(-weights.max(axis=0), kind="stable")[:_LINES] if weights[:, zone].any()]
     bold, careful, now = scores[0], scores[-1], score(plan)
-    lead = f"At c = 0 the plan funds {count(bold.zones_funded, 'zone')}, and at c = {c[-1]:g} it funds {careful.zones_funded:,}."
+    lead = (
+        f"At c = 0 the plan funds {count(bold.zones_funded, 'zone')}, and at c = {c[-1]:g} it funds "
+        f"{careful.zones_funded:,}."
+    )
     if bold.benefit > 0 and 0 < careful.variance <= bold.variance and careful.benefit <= bold.benefit:
         lead += (
             f" That gives up {percent(1 - careful.benefit / bold.benefit)} of the expected benefit, and removes "
@@ -110,7 +113,8 @@ def utility_section(plan: Plan) -> Section:
     series = [curve(gamma) for gamma in dict.fromkeys((now, 0.0, 0.1, 0.2, 0.4))]
     excess, worth = utility_curve(plan, now)
     lead = (
-        f"At γ = {now:g}, a degree of {terms.cooling} counts {worth[-1]:.2f} times as much at {excess[-1]:g} °C beyond the "
+        f"At γ = {now:g}, a degree of {terms.cooling} counts {worth[-1]:.2f} times as much at {excess[-1]:g} °C "
+        "beyond the "
         f"threshold as at {excess[-1] / 2:g} °C. A lower γ lets {terms.heat} count for more against density."
     )
     chart = Chart(

@@ -59,12 +59,14 @@ def _standing(plan: Plan, zone: int, standing: Standing) -> list[str]:
     terms, row, scenario = Terms(plan), plan.zones[zone], plan.scenario
     if scenario.objective != "default":
         return [
-            f"The paper's objective sees only its mean, {fixed(row['mean'], 1)} °C, and variance, {fixed(row['variance'], 2)}."
+            f"The paper's objective sees only its mean, {fixed(row['mean'], 1)} °C, and variance, "
+            f"{fixed(row['variance'], 2)}."
         ]
     assert scenario.threshold is not None
     excess = row["mean"] - scenario.threshold
     sentences = [
-        f"Its {terms.index} averages {fixed(row['mean'], 1)} °C, {fixed(abs(excess), 1)} {'above' if excess > 0 else 'below'} "
+        f"Its {terms.index} averages {fixed(row['mean'], 1)} °C, {fixed(abs(excess), 1)} "
+        f"{'above' if excess > 0 else 'below'} "
         f"the threshold, so a degree of {terms.cooling} counts {_against(standing.heat[zone])} in the city as a whole."
     ]
     if row["population"]:

@@ -40,10 +40,10 @@ def zone_columns(plan: Plan) -> list[Column]:
         Column("value_at_risk", "Value at risk", "°C", 2, f"The zone's mean is {side} this with {level} confidence."),
         Column(
             "conditional_value_at_risk",
-            "Conditional VaR",
+            "CVaR",
             "°C",
             2,
-            "The average of the cases beyond the value at risk.",
+            "Conditional value at risk: the average of the cases beyond it.",
         ),
         Column("star_sum", "STAR sum", "°C", 0, "The paper's sum over the zone's cells and steps."),
         Column("coverage", "Coverage", "%", 0, "The share of the zone's area and steps that has climate data."),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from otc_dashboard.views.blocks import Chart, Heatmap, Map, Mark, Series
+from otc_dashboard.views.blocks import Chart, Heatmap, Map, Mark, Series, numbers
 from otc_dashboard.views.colours import INK, MUTED, PALETTE, paint
 from otc_dashboard.wording import rounded
 
@@ -140,7 +140,7 @@ def heatmap_figure(heatmap: Heatmap) -> Figure:
     classes = np.where(np.isfinite(values), np.searchsorted(heatmap.scale.edges, values, side="right") + 0.5, np.nan)
     trace = {
         "type": "heatmap",
-        "z": [[None if np.isnan(value) else value for value in row] for row in classes.tolist()],
+        "z": [numbers(row) for row in classes],
         "text": [
             [f"{_text(y)}, {_text(x)}: {rounded(value)}" for x, value in zip(heatmap.x, row, strict=True)]
             for y, row in zip(heatmap.y, values.tolist(), strict=True)
@@ -160,9 +160,7 @@ def heatmap_figure(heatmap: Heatmap) -> Figure:
 
 def _outline(shapes: Any, colour: str, faint: bool, edged: bool) -> Figure:
     points, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(shapes)), return_index=True)
-    x, y = (
-        np.insert(axis.round().astype(object), np.flatnonzero(np.diff(ring)) + 1, None).tolist() for axis in points.T
-    )
+    x, y = (numbers(np.insert(axis.round(), np.flatnonzero(np.diff(ring)) + 1, np.nan)) for axis in points.T)
     line = {"color": "#8a969e" if edged else colour, "width": 0.5}
     return {
         "x": x,
@@ -195,7 +193,10 @@ def map_figure(block: Map) -> Figure:
     ):
         chosen = chosen & ~shapely.is_empty(block.shapes)
         x, y = shapely.get_coordinates(shapely.point_on_surface(block.shapes[chosen])).round().T.tolist()
-        text = [f"{_text(block.names[k]) if named[k] else ''}<br>{rounded(values[k])}" for k in np.flatnonzero(chosen)]
+        text = [
+            f"{_text(block.names[k]) if named[k] else ''}<br>{rounded(values[k])}"
+            for k in np.flatnonzero(chosen).tolist()
+        ]
         marker = {**marker, "color": colours[chosen].tolist()}
         data.append(
             {

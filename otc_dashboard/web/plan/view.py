@@ -10,7 +10,7 @@ from otc_dashboard.planning.scenario import Rule
 from otc_dashboard.planning.tradeoffs import utility_curve
 from otc_dashboard.views.assumptions import values_in_use
 from otc_dashboard.views.benefits import cost_of_rules
-from otc_dashboard.views.blocks import Column, Scale
+from otc_dashboard.views.blocks import Column, Scale, numbers
 from otc_dashboard.views.colours import paint
 from otc_dashboard.views.summary import decision, headline_figures, what_decided
 from otc_dashboard.views.zones import leading, mapped, ranked, ranked_bars, zone_columns
@@ -47,11 +47,11 @@ def _table(plan: Plan) -> dict[str, Any]:
         len(rows), len(figures)
     )
     scale = 10.0 ** np.array([(column.digits or 0) + 5 for column in figures])
-    values = np.where(np.isfinite(values), np.round(values * scale) / scale, None)  # type: ignore[call-overload]
+    values = np.round(values * scale) / scale
     columns = [{**grid_column(name), "pinned": "left", "flex": 0, "width": 170}, *map(grid_column, figures)]
     return {
         "fields": ["id", "name", *(column.key for column in figures)],
-        "rows": [[row["id"], row["name"], *numbers] for row, numbers in zip(rows, values.tolist(), strict=True)],
+        "rows": [[row["id"], row["name"], *numbers(own)] for row, own in zip(rows, values, strict=True)],
         "columns": {"star": columns, "rules": [*columns[:4], *_rule_columns(plan)]},
     }
 

@@ -68,7 +68,8 @@ def _detail(text: str) -> str:
         found = parse_scenario(text)
     except InputError as error:
         return str(error)
-    return f"{found.study_name}, budget {found.scenario.budget:,.0f}, c = {found.scenario.risk_aversion:g}, γ = {found.scenario.gamma:g}"
+    scenario = found.scenario
+    return f"{found.study_name}, budget {scenario.budget:,.0f}, c = {scenario.risk_aversion:g}, γ = {scenario.gamma:g}"
 
 
 def _compare(first: str | None, second: str | None, saved: Saved | None, request: Request | None) -> Any:
