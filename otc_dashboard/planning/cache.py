@@ -14,6 +14,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast
 import numpy as np
 from cachetools import LRUCache, cached
 
+from otc_dashboard.errors import InputError
 from otc_dashboard.records import fingerprint
 
 P, R = ParamSpec("P"), TypeVar("R")
@@ -41,7 +42,15 @@ def _size(value: Any) -> int:
     return sum(map(_size, value)) + 64 if isinstance(value, tuple | list) else sys.getsizeof(value)
 
 
-_memory: LRUCache[str, Any] = LRUCache(int(os.environ.get("OTC_MEMORY_MB", "600")) * 2**20, getsizeof=_size)
+def megabytes(setting: str, default: int) -> int:
+    """The bytes that this environment variable allows."""
+    given = os.environ.get(setting, "").strip() or str(default)
+    if not given.isdecimal():
+        raise InputError(f"{setting} is {given!r}. It must be a whole number of megabytes, such as {default}.")
+    return int(given) * 2**20
+
+
+_memory: LRUCache[str, Any] = LRUCache(megabytes("OTC_MEMORY_MB", 600), getsizeof=_size)
 _turn = threading.Condition()
 _shared: Store | None = None
 
@@ -58,8 +67,9 @@ def forget() -> None:
 
 
 def content_key(*parts: Any) -> str:
-    """Records stand for themselves by their ``key``."""
-    return fingerprint(*(getattr(part, "key", part) for part in parts))
+    """Records stand for themselves by their ``key``, and an imported study also by its ``seal``."""
+    seals = filter(None, (getattr(part, "seal", "") for part in parts))
+    return fingerprint(*(getattr(part, "key", part) for part in parts), *seals)
 
 
 def _keyed(function: Callable[P, R], shared: bool) -> Callable[P, R]:

@@ -14,7 +14,8 @@ class Study:
     """Either a climate with sets of zones (the first is the default), or zone statistics.
 
     Without a ``population`` layer, the first set that carries people is that layer. ``error`` is the measured error
-    of the climate, and ``residuals`` are the station errors (observed minus grid) behind it.
+    of the climate, and ``residuals`` are the station errors (observed minus grid) behind it. ``seal`` is the
+    digest of the archive that it was imported from: an archive only claims its ``key``, so the cache asks for both.
     """
 
     name: str
@@ -28,6 +29,7 @@ class Study:
     currency: str = "$"
     credits: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    seal: str = ""
 
     @property
     def people(self) -> Layer | None:

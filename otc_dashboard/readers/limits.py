@@ -7,6 +7,8 @@ from otc_dashboard.errors import InputError
 GB = 1024**3
 FILE_BYTES = 16 * GB
 UNPACKED_BYTES = 16 * GB
+STUDY_BYTES = 400 * GB
+"""Of a stored study, whose climate is not compressed."""
 PACKING_RATIO = 1000
 """Unpacked bytes to packed bytes. Only an archive made to fill a disk gets near it."""
 MEMBERS = 200_000

@@ -5,7 +5,6 @@ from typing import Any
 
 from flask import current_app
 
-from otc_dashboard.errors import InputError
 from otc_dashboard.planning.plan import Plan, make_plan
 from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.study import Study
@@ -26,9 +25,12 @@ def start() -> Start:
 
 
 def study_named(name: str | None) -> Study:
-    if name:
-        raise InputError(f"There is no study named {name!r}.")
-    return start().study
+    """A stored study or, without a name, the one that the server was started on."""
+    if not name:
+        return start().study
+    from otc_dashboard.planning.store import open_study
+
+    return open_study(str(name))
 
 
 def plan_for(request: Request) -> Plan:

@@ -22,7 +22,7 @@ _FARTHEST = 100_000  # metres from the zones to the nearest station
 
 
 @dataclass(frozen=True, eq=False)
-class _Interpolated:
+class Interpolated:
     values: Floats
     points: Floats
     grid: Grid
@@ -53,7 +53,7 @@ def to_grid(stations: Stations, options: ReadOptions, cover: Layer | None = None
         grid=grid,
         times=times,
         timezone=used.timezone,
-        fields={variable: _Interpolated(values, points, grid) for variable, values in used.values.items()},
+        fields={variable: Interpolated(values, points, grid) for variable, values in used.values.items()},
         key=fingerprint(
             crs, grid.x_edges, grid.y_edges, times, used.timezone, points, *used.values, *used.values.values()
         ),

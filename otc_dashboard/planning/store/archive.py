@@ -1,0 +1,136 @@
+"""A study as one uncompressed zip archive: a short entry for lists, its records as JSON, and their arrays."""
+
+import hashlib
+import json
+import lzma
+import shutil
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath
+from tokenize import TokenError
+from typing import Any
+
+from shapely.errors import ShapelyError
+
+from otc_dashboard import wording
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning.store.checks import check_study
+from otc_dashboard.planning.store.cubes import Progress
+from otc_dashboard.planning.store.records import Reader, Writer
+from otc_dashboard.planning.study import Study
+from otc_dashboard.planning.window import clock_of
+from otc_dashboard.readers import archives, limits
+
+FORMAT, VERSION = "otc-dashboard study", 1
+_ENTRY, _RECORDS = "otc-study.json", "records.json"
+_MOST_JSON = 200_000_000
+_UNPACKING = zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, struct.error, RuntimeError
+_CONTENT = ValueError, TypeError, LookupError, AttributeError, OverflowError, MemoryError, TokenError, ShapelyError
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a list shows of a study. ``key`` is its fingerprint, and ``saved`` is a time in UTC."""
+
+    name: str
+    key: str
+    saved: str
+    summary: str
+
+
+def _summary(study: Study) -> str:
+    zones = study.stats or next(iter(study.zone_sets.values()))
+    people = study.stats or study.people
+    parts = [wording.count(len(zones.names), "zone")]
+    if people and people.population is not None:
+        parts.append(f"{people.population[people.population > 0].sum():,.0f} people")
+    period = clock_of(study).dates[[0, -1]] if study.climate else None
+    return ", ".join([*parts, "zone statistics" if period is None else f"{period[0]} to {period[1]}", *study.labels])
+
+
+def _write_json(archive: zipfile.ZipFile, entry: Entry, records: dict[str, Any]) -> None:
+    entry = replace(entry, saved=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
+    archive.writestr(_RECORDS, json.dumps(records))
+    archive.writestr(_ENTRY, json.dumps({"format": FORMAT, "version": VERSION, **asdict(entry)}, indent=2))
+
+
+def write_study(study: Study, path: Path, progress: Progress | None) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        _write_json(archive, Entry(study.name, study.key, "", _summary(study)), Writer(archive, progress)(study))
+
+
+@contextmanager
+def _reading(path: Path, source: str) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except InputError:
+        raise
+    except (*_UNPACKING, *_CONTENT) as error:
+        raise InputError(f"{source} is damaged, or is not a study ({str(error)[:120]}). Export it again.") from None
+
+
+def _by_name(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """An archive that was unpacked and packed again has its files in a folder."""
+    return {PurePosixPath(member.filename).name: member for member in archive.infolist()}
+
+
+def _json(archive: zipfile.ZipFile, name: str) -> Any:
+    with archive.open(_by_name(archive)[name]) as member:
+        return json.loads(member.read(_MOST_JSON))
+
+
+def _entry(archive: zipfile.ZipFile, source: str | None = None) -> Entry:
+    """With a ``source`` to name, the version must be one that can be read."""
+    about = _json(archive, _ENTRY)
+    if about["format"] != FORMAT or about["version"] < 1:
+        raise ValueError("another format")
+    if source and about["version"] > VERSION:
+        raise InputError(
+            f"{source} has format version {about['version']}, from a newer release; this one reads up to {VERSION}. "
+            "Upgrade OTC Dashboard to open it."
+        )
+    return Reader(archive)(Entry, {name: about[name] for name in Entry.__annotations__})
+
+
+def is_study(path: Path) -> bool:
+    try:
+        with _reading(path, path.name) as archive:
+            return _ENTRY in _by_name(archive)
+    except (InputError, OSError):
+        return False
+
+
+def read_entry(path: Path) -> Entry:
+    limits.check_file(path, limits.STUDY_BYTES)
+    with _reading(path, path.name) as archive:
+        return _entry(archive)
+
+
+def read_study(path: Path, source: str) -> Study:
+    """An archive that this product wrote or copied."""
+    with _reading(path, source) as archive:
+        _entry(archive, source)
+        return Reader(archive)(Study, _json(archive, _RECORDS))
+
+
+def copy_study(path: Path, target: Path, name: str) -> None:
+    """Copy someone else's archive under a name, and check all of it."""
+    with _reading(path, path.name) as given:
+        _entry(given, path.name)
+        members = {PurePosixPath(m.filename).name: m for m in archives.members(given, path, limits.STUDY_BYTES)}
+        with path.open("rb") as file:
+            records = _json(given, _RECORDS) | {"name": name, "seal": hashlib.file_digest(file, "sha256").hexdigest()}
+        with zipfile.ZipFile(target, "w") as copy:
+            for member in sorted(members.keys() - {_ENTRY, _RECORDS}):
+                with given.open(members[member]) as packed, copy.open(member, "w", force_zip64=True) as plain:
+                    shutil.copyfileobj(packed, plain, 2**22)
+        with zipfile.ZipFile(target) as copy:
+            check_study(study := Reader(copy)(Study, records))
+        with zipfile.ZipFile(target, "a") as copy:
+            _write_json(copy, Entry(name, study.key, "", _summary(study)), records)

@@ -1,0 +1,115 @@
+"""Records as JSON and plain arrays, and back. Their annotations say what each field may be, so no code is stored."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+import shapely
+
+from otc_dashboard.planning.store.cubes import VALUE, Progress, stored_cube
+from otc_dashboard.readers.stations.grid import Interpolated
+from otc_dashboard.records import Bools, Climate, Field, Floats, Ints, Shapes, Times
+
+_KINDS = {Floats: "fiu", Ints: "iu", Bools: "b", Times: "M"}
+_WHOLE = slice(None)
+
+
+class Writer:
+    """Gives each value as JSON, with its arrays added to the archive."""
+
+    def __init__(self, archive: zipfile.ZipFile, progress: Progress | None) -> None:
+        self.archive, self.progress = archive, progress
+
+    def __call__(self, value: Any) -> Any:
+        if isinstance(value, Climate):
+            return self._fields(value, skip="fields") | {"fields": self._variables(value)}
+        if is_dataclass(value):
+            return self._fields(value)
+        if isinstance(value, Mapping):
+            return {key: self(inner) for key, inner in value.items()}
+        if isinstance(value, tuple | list):
+            return [self(inner) for inner in value]
+        if isinstance(value, np.ndarray):
+            return self._shapes(value) if value.dtype == object else self._array(value)
+        return value.item() if isinstance(value, np.generic) else value
+
+    def _fields(self, record: Any, skip: str = "") -> dict[str, Any]:
+        return {field.name: self(getattr(record, field.name)) for field in fields(record) if field.name != skip}
+
+    def _array(self, values: np.ndarray) -> str:
+        with self.archive.open(name := f"{len(self.archive.filelist)}.npy", "w", force_zip64=True) as member:
+            np.save(member, values, allow_pickle=False)
+        return name
+
+    def _shapes(self, shapes: Shapes) -> dict[str, str]:
+        wkb = shapely.to_wkb(shapes)
+        ends = np.cumsum([len(shape) for shape in wkb], dtype=np.int64)
+        return {"wkb": self._array(np.frombuffer(b"".join(wkb), np.uint8)), "ends": self._array(ends)}
+
+    def _variables(self, climate: Climate) -> dict[str, Any]:
+        """A climate between stations is kept as their readings, which are far fewer than its values."""
+        stored = {}
+        for done, (variable, field) in enumerate(climate.fields.items()):
+            if isinstance(field, Interpolated):
+                stored[variable] = self(field)
+                continue
+            stored[variable] = {"values": f"{variable}.f32", "shape": [len(climate.times), *climate.grid.shape]}
+            with self.archive.open(f"{variable}.f32", "w", force_zip64=True) as member:
+                for steps in climate.blocks():
+                    member.write(np.ascontiguousarray(field(steps, _WHOLE, _WHOLE), VALUE).data)
+                    if self.progress:
+                        self.progress((done + steps.stop / len(climate.times)) / len(climate.fields))
+        return stored
+
+
+class Reader:
+    """Gives a value of the kind that is asked for, or raises ``ValueError``, ``TypeError`` or ``LookupError``."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        self.used: set[str] = set()
+
+    def __call__(self, kind: Any, stored: Any) -> Any:
+        origin, inner = get_origin(kind), get_args(kind)
+        if origin in (Union, UnionType):
+            return None if stored is None and NoneType in inner else self(inner[0], stored)
+        if kind == Field:
+            if "shape" not in stored:
+                return self(Interpolated, stored)
+            return stored_cube(self.archive, stored["values"], self(tuple[int, ...], stored["shape"]))
+        if kind == Shapes:
+            wkb, ends = self(Ints, stored["wkb"]).tobytes(), self(Ints, stored["ends"]).tolist()
+            return shapely.from_wkb(np.array([wkb[a:b] for a, b in zip([0, *ends], ends, strict=False)], object))
+        if kind in _KINDS:
+            return self._array(stored, _KINDS[kind])
+        if isinstance(kind, type) and is_dataclass(kind):
+            hints = get_type_hints(kind)
+            return kind(**{name: self(hints[name], value) for name, value in _as(dict, stored).items()})
+        if origin in (Mapping, dict):
+            return {key: self(inner[1], value) for key, value in _as(dict, stored).items()}
+        if origin is tuple:
+            kinds = inner[:1] * len(stored) if inner[-1] is ... else inner
+            return tuple(map(self, kinds, _as(list, stored)))
+        if origin is Literal:
+            return inner[inner.index(stored)]
+        return _as(int | float if kind is float else kind, stored)
+
+    def _array(self, name: str, kinds: str) -> np.ndarray:
+        if name in self.used:
+            raise ValueError(f"{name} is used twice")
+        self.used.add(name)
+        with self.archive.open(name) as member:
+            values = np.lib.format.read_array(member, allow_pickle=False)
+        if values.dtype.kind not in kinds:
+            raise ValueError(f"{name} holds {values.dtype}")
+        return values
+
+
+def _as(kind: Any, stored: Any) -> Any:
+    if not isinstance(stored, kind):
+        raise TypeError(f"{json.dumps(stored)[:40]} is out of place")
+    return stored

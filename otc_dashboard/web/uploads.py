@@ -1,0 +1,144 @@
+"""Files of any size, sent in pieces by ``assets/upload.js`` to a folder that only that browser knows the name of."""
+
+import re
+import shutil
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dash import Dash, Input, dcc, html
+from flask import Blueprint, request
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.files import home
+from otc_dashboard.readers import limits
+from otc_dashboard.records import fingerprint
+from otc_dashboard.web.page import in_browser
+
+MOST_FILES = 5000
+MOST_BYTES = 4 * limits.FILE_BYTES
+"""Of all the files in one drop zone."""
+_SPARE_BYTES = limits.GB // 2  # of the disk, left for other work
+_KEPT = 24 * 3600  # seconds since a folder was last used
+
+Dropped = dict[str, Any] | None
+"""What a drop zone's store holds."""
+
+
+@dataclass(frozen=True)
+class DropZone:
+    """Takes files and lists them. The store ``files`` changes once all have arrived, or when one is removed."""
+
+    name: str
+
+    @property
+    def files(self) -> str:
+        return f"{self.name}-files"
+
+    def layout(self, prompt: str, hint: str = "") -> html.Div:
+        data: dict[str, Any] = {"data-prompt": prompt, "data-hint": hint}
+        return html.Div([html.Div(id=self.name, className="uploads", **data), dcc.Store(self.files)])
+
+    def register(self, app: Dash) -> None:
+        if _ROUTES.name not in app.server.blueprints:
+            app.server.register_blueprint(_ROUTES, url_prefix=f"{app.config.routes_pathname_prefix}uploads")
+        in_browser(app, "openUploads", Input(self.name, "id"), at_start=True)
+
+
+def paths(dropped: Dropped) -> list[Path]:
+    """The files that a drop zone's store stands for, in the order of their names."""
+    return _files(_folder(str(dropped.get("token")))) if dropped else []
+
+
+def _folder(token: str) -> Path:
+    if not re.fullmatch(r"[0-9a-f]{32}", token):
+        raise InputError("There are no such uploads. Reload the page.")
+    folder = home("uploads") / token
+    if folder.exists():
+        folder.touch()
+    return folder
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*"))
+
+
+def _harmless(name: str) -> str:
+    """Readers take hints from a file's name, so as much of it is kept as is safe on any system."""
+    name = re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", name).encode(errors="replace")[-200:].decode(errors="ignore")
+    return name.strip(". ") or "file"
+
+
+def _forget_stale() -> None:
+    for folder in home("uploads").iterdir():
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _KEPT:
+                shutil.rmtree(folder)
+
+
+def _part(folder: Path, name: str) -> Path:
+    return folder / f".part-{fingerprint(name)}"
+
+
+def _make_room(folder: Path, name: str, size: int) -> None:
+    limits.check_size(size, limits.FILE_BYTES, name)
+    _forget_stale()
+    folder.mkdir(mode=0o700, exist_ok=True)
+    others = [path.stat().st_size for path in folder.iterdir() if path not in (folder / name, _part(folder, name))]
+    limits.check_count(len(others) + 1, MOST_FILES, "files", "The upload", "Give them as one zip archive.")
+    limits.check_size(sum(others) + size, MOST_BYTES, f"With {name}, the upload")
+    if size + _SPARE_BYTES > shutil.disk_usage(folder).free:
+        raise InputError(f"The server's disk has no room for {name}. Remove files or studies that you no longer need.")
+    _part(folder, name).write_bytes(b"")
+
+
+_ROUTES = Blueprint("uploads", __name__)
+
+
+@_ROUTES.errorhandler(InputError)
+def _refused(error: InputError) -> tuple[dict[str, str], int]:
+    return {"problem": str(error)}, 400
+
+
+@_ROUTES.get("/<token>")
+def _listing(token: str) -> dict[str, Any]:
+    _forget_stale()
+    found = [(path.name, path.stat()) for path in _files(_folder(token))]
+    files = [{"name": name, "size": status.st_size, "time": status.st_mtime} for name, status in found]
+    return {"files": files, "limit": limits.FILE_BYTES}
+
+
+@_ROUTES.put("/<token>")
+def _receive(token: str) -> dict[str, Any]:
+    """The piece at ``offset`` of a file of ``size`` bytes. The file gets its name once it is whole."""
+    folder, name = _folder(token), _harmless(request.args["name"])
+    length, offset = request.content_length or 0, request.args.get("offset", 0, int)
+    size, part = request.args.get("size", length, int), _part(folder, name)
+    try:
+        if offset == 0:
+            _make_room(folder, name, size)
+        if not part.exists() or part.stat().st_size != offset or not offset + length <= size <= limits.FILE_BYTES:
+            raise InputError(f"{name} did not arrive whole. Add it again.")
+        with part.open("ab") as file:
+            shutil.copyfileobj(request.stream, file, 2**20)
+        if part.stat().st_size == size:
+            part.replace(folder / name)
+    except OSError as error:
+        part.unlink(missing_ok=True)
+        raise InputError(f"{name} cannot be kept on the server: {error.strerror}.") from None
+    return {}
+
+
+@_ROUTES.delete("/<token>")
+def _remove(token: str) -> dict[str, Any]:
+    """One file, whole or not, or without a name all of them."""
+    folder = _folder(token)
+    if "name" not in request.args:
+        shutil.rmtree(folder, ignore_errors=True)
+    else:
+        name = _harmless(request.args["name"])
+        for path in (folder / name, _part(folder, name)):
+            path.unlink(missing_ok=True)
+    return {}
