@@ -9,7 +9,7 @@ from otc_dashboard.cli.study import study_from, study_options
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs a token.")
 @click.option("--port", default=8050, show_default=True, type=click.IntRange(0, 65535), help="0 takes any free port.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")
 @study_options

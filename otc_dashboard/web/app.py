@@ -6,11 +6,16 @@ from otc_dashboard.files import shipped
 from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.study import Study
 from otc_dashboard.web import shell
+from otc_dashboard.web.access import Access
 from otc_dashboard.web.context import Start
+from otc_dashboard.web.responses import finish_responses, start_log
+from otc_dashboard.web.security import protect
 from otc_dashboard.web.store import attach_store
 
 
-def create_app(study: Study, scenario: Scenario | None = None) -> Dash:
+def create_app(study: Study, scenario: Scenario | None = None, access: Access | None = None) -> Dash:
+    access = access or Access.from_environment()
+    start_log()
     app = Dash(
         __name__,
         title="OTC Dashboard",
@@ -18,9 +23,14 @@ def create_app(study: Study, scenario: Scenario | None = None) -> Dash:
         assets_folder=str(shipped("assets")),
         assets_ignore=r"\.pyc?$",
         suppress_callback_exceptions=True,
+        requests_pathname_prefix=f"{access.prefix}/",
+        routes_pathname_prefix="/",
+        add_log_handler=False,
     )
     app.server.extensions["otc-start"] = Start(study, scenario or Scenario())
-    attach_store(app.server)
+    attach_store()
     app.layout = shell.layout()
     shell.register(app)
+    finish_responses(app.server)
+    protect(app, access)
     return app

@@ -14,12 +14,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.files import home, write_whole
+from otc_dashboard.web.store import attach_store
 
 _KEPT = 24 * 3600  # seconds
 _SILENCE = 60  # seconds without a sign of life, after which a job counts as lost
@@ -50,8 +52,9 @@ def start(work: Callable[..., Any], *args: Any) -> str:
     ``progress(fraction, message="")`` says how far it is.
     """
     for old in home("jobs").iterdir():
-        if time.time() - old.stat().st_mtime > _KEPT:
-            shutil.rmtree(old, ignore_errors=True)
+        with suppress(OSError):  # another worker may be clearing it too
+            if time.time() - old.stat().st_mtime > _KEPT:
+                shutil.rmtree(old)
     folder = _folder(job := secrets.token_hex(16))
     folder.mkdir(mode=0o700)
     write_whole(folder / "work", pickle.dumps((work, args)))
@@ -73,9 +76,8 @@ def _watch(folder: Path) -> None:
             return
     try:
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
-        with subprocess.Popen(
-            [sys.executable, "-m", __name__, str(folder)], stdin=subprocess.PIPE, env=environment
-        ) as process:
+        command = [sys.executable, "-m", __name__, str(folder)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as process:
             while process.poll() is None and wanted():
                 time.sleep(_BEAT)
             process.kill()
@@ -129,6 +131,7 @@ def _work(folder: Path) -> None:
     threading.Thread(target=end_with_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)
+    attach_store()
     work, args = pickle.loads((folder / "work").read_bytes())
     try:
         write_whole(folder / "result", pickle.dumps(work(*args, progress=progress)))
