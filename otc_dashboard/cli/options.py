@@ -82,6 +82,14 @@ def settings_from(model: type[S], values: dict[str, Any]) -> S:
 scenario_options = stacked(
     click.option("--scenario", "scenario_file", type=FILE, help="A saved scenario. Other options override it."),
     options_for(*GROUPS),
+    click.option("--catalogue", "catalogue_file", type=FILE, help="A table of measures, in place of the built-in one."),
+    click.option("--without", metavar="NAME", multiple=True, help="Switch a measure off. Can be repeated."),
+    click.option(
+        "--capacities", "capacities_file", type=FILE, help="A table of zones, with the units that fit in each."
+    ),
+    click.option(
+        "--own-amounts", "amounts_file", type=FILE, help="A table of zones and money, to compare with the plan."
+    ),
 )
 
 
@@ -94,7 +102,33 @@ def scenario_from(values: dict[str, Any], study: "Study") -> Scenario:
         base = saved.scenario
         if warning := saved.warning_for(study):
             click.echo(f"Warning: {warning}", err=True)
-    return base.but(**given(Scenario, values))
+    scenario = base.but(**given(Scenario, values))
+    if any(values[name] for name in ("catalogue_file", "without", "capacities_file", "amounts_file")):
+        return _with_tables(scenario, values, study)
+    return scenario
+
+
+def _with_tables(scenario: Scenario, values: dict[str, Any], study: "Study") -> Scenario:
+    from otc_dashboard.planning.catalogue_tables import read_capacities, read_catalogue, switched_off
+    from otc_dashboard.planning.defaults import zone_set_named
+    from otc_dashboard.planning.zone_tables import read_amounts
+    from otc_dashboard.planning.zoning import zoning_of
+
+    options = ReadOptions.checked({name: values[name] for name in ("decimal", "encoding") if values.get(name)})
+    zoning = zoning_of(study, zone_set_named(study, scenario.zone_set), scenario.deselected, scenario.drawn)
+
+    def noted(read: tuple[Any, list[str]]) -> Any:
+        for note in read[1]:
+            click.echo(f"Note: {note}", err=True)
+        return read[0]
+
+    catalogue = noted(read_catalogue(path, options)) if (path := values["catalogue_file"]) else scenario.catalogue
+    changes: dict[str, Any] = {"catalogue": switched_off(catalogue, values["without"])}
+    if path := values["capacities_file"]:
+        changes["capacities"] = noted(read_capacities(path, zoning, catalogue, options))
+    if path := values["amounts_file"]:
+        changes["own_amounts"] = noted(read_amounts(path, zoning, options))
+    return scenario.but(**changes)
 
 
 read_options = options_for(ReadOptions)

@@ -7,6 +7,7 @@ from pydantic import model_validator
 from otc_dashboard.settings import Settings, setting
 
 RANGED = ("air", "radiant", "cost", "upkeep", "life")
+MOST_MEASURES = 30
 _LOW, _HIGH = "The low end of its range.", "The high end of its range."
 
 
@@ -48,11 +49,15 @@ class Measure(Settings):
         for figure in RANGED:
             low, value, high = self.span(figure)
             if low > high:
-                raise ValueError(f"the range of {figure} is reversed: {low:g} is above {high:g}")
+                raise ValueError(
+                    f"the range of {figure} is reversed: its low end, {low:g}, is above its high end, {high:g}"
+                )
             if not low <= value <= high:
                 raise ValueError(f"{figure} is {value:g}, outside its range of {low:g} to {high:g}")
         if self.capacity * self.unit_area > 1e6:
-            raise ValueError(f"{self.capacity:g} units of {self.unit_area:g} m² do not fit on a km²")
+            raise ValueError(
+                f"{self.capacity:g} units of {self.unit_area:g} m² do not fit on a km²: lower the capacity"
+            )
         return self
 
 
@@ -68,9 +73,11 @@ def _measure(name: str, source: str, **figures: object) -> Measure:
 CATALOGUE = (
     _measure(
         "Street trees",
-        "Air: Krayenhoff and others 2021; range from City-HEAT. Radiant: assumed, below the 28 °C of one field study "
-        "(Advances in Meteorology 2020, 8843676). Cost: assumed, between City-HEAT and New York 2024. Upkeep: "
-        "City-HEAT. Life: Roman and Scatena 2011. Growth, use and capacity (10 % of land): assumed.",
+        "Air: Krayenhoff and others 2021 (doi 10.1088/1748-9326/abdcf1), for clear afternoons and assumed at all "
+        "hours; its range is from City-HEAT, a model of Baltimore. Radiant and its range: assumed, up to the 28 °C of "
+        "one field study (Advances in Meteorology 2020, 8843676). Cost: assumed, between City-HEAT's and New York's "
+        "in 2024. Area and upkeep: City-HEAT's assumptions. Life: within the range of Roman and Scatena 2011. Growth, "
+        "use and capacity (10 % of land): assumed.",
         unit="trees",
         unit_area=30,
         air=(-0.35, -0.3, -0.08),
@@ -84,9 +91,9 @@ CATALOGUE = (
     ),
     _measure(
         "Shade structures",
-        "Radiant: assumed, below the 19 °C of building shade in Singapore (doi 10.3390/atmos12081012), as light "
-        "structures do less. Cost: Singapore's covered walkways; its range is assumed. Width (3 m), upkeep, life, use "
-        "and capacity: assumed.",
+        "Air: none. Radiant and its range: assumed, up to the 19 °C of building shade in Singapore (doi "
+        "10.3390/atmos12081012), as light structures do less (BAMS-D-20-0193.1). Cost: Singapore's covered walkways, "
+        "S$300 million for 200 km; its range is assumed. Width (3 m), upkeep, life, use and capacity: assumed.",
         unit="metres",
         unit_area=3,
         radiant=(-19, -14, -7),
@@ -98,8 +105,9 @@ CATALOGUE = (
     ),
     _measure(
         "Cool roofs",
-        "Air: Santamouris 2014, assuming that roofs are a quarter of the land and gain 0.3 in albedo. Cost and upkeep: "
-        "City-HEAT; the range of cost is assumed. Life: Sproul and others 2014. Capacity (10 % of land): assumed.",
+        "Air: Santamouris 2014 (Solar Energy 103, 682), assuming that roofs are a quarter of the land and gain 0.3 in "
+        "albedo, at all hours. Radiant: about none at street level. Cost and upkeep: City-HEAT's assumptions; the "
+        "range of cost is assumed. Life: as assumed by Sproul and others 2014. Capacity (10 % of land): assumed.",
         air=(-0.4, -0.24, -0.12),
         cost=(15, 22, 33),
         upkeep=0.2,
@@ -108,8 +116,9 @@ CATALOGUE = (
     ),
     _measure(
         "Cool pavement",
-        "Air, cost, upkeep and life: the middle of City-HEAT's assumptions for Baltimore. Radiant: Arizona State "
-        "University's Los Angeles survey 2020; its range is assumed. Use and capacity (8 % of land): assumed.",
+        "Air: the middle of the range that City-HEAT assumes. Radiant: Arizona State University's Los Angeles survey "
+        "2020; its range is assumed. Upkeep and the lowest cost: City-HEAT's assumptions. Cost, life, use and capacity "
+        "(8 % of land): assumed.",
         air=(-0.15, -0.09, -0.03),
         radiant=(2, 4, 6),
         use=2,
@@ -120,8 +129,9 @@ CATALOGUE = (
     ),
     _measure(
         "Green roofs",
-        "Air: about none on average (Brousse and others 2024). Cost and upkeep: the middle of the Minnesota Stormwater "
-        "Manual's ranges. Life: Sproul and others 2014. Capacity (3 % of land): assumed.",
+        "Air: about none on average in a simulation of London (Brousse and others 2024). Radiant: about none. Cost "
+        "and upkeep: the middle of the Minnesota Stormwater Manual's ranges. Life: as assumed by Sproul and others "
+        "2014. Capacity (3 % of land): assumed.",
         cost=(108, 215, 323),
         upkeep=(1, 6, 11),
         life=40,

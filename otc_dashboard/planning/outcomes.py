@@ -52,8 +52,9 @@ class Outcome:
     year_days: float | None
 
     @property
-    def to_year(self) -> float | None:
-        return self.year_days and self.year_days / self.days
+    def scale(self) -> float:
+        """From the data's days to a year; 1 where a year is not known."""
+        return (self.year_days or self.days) / self.days
 
 
 def not_entered(scenario: Scenario, names: Sequence[str]) -> list[str]:
@@ -107,10 +108,10 @@ def _totals(
         per_resident * plan.zoning.pieces.people[piece] * histogram.steps / np.bincount(piece, histogram.steps)[piece]
     )
     treated = plan.problem.treated(plan.split.spend)
-    funded = treated.any(axis=1)[piece]
+    funded = treated.sum(axis=1)[piece] > 0
     night, where, level, share = histogram.night[funded].astype(int), piece[funded], value[funded], weight[funded]
     bought = np.stack(changes) * treated
-    grown = maturities(plan) ** treated.any(axis=0)
+    grown = np.where(treated.any(axis=0), maturities(plan), 1)
     stages, year = np.unique(np.vstack([grown, np.ones(grown.shape[1])]), axis=0, return_inverse=True)
     saved = np.array([gain(level, (bought @ stage)[night, where]) @ share for stage in stages])[year]
     return gain(value, -np.inf) @ weight, saved[-1], saved[:-1]

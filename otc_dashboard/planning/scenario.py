@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from otc_dashboard.planning.catalogue import CATALOGUE, Measure
+from otc_dashboard.planning.catalogue import CATALOGUE, MOST_MEASURES, Measure
 from otc_dashboard.planning.outcome_settings import OutcomeSettings
 from otc_dashboard.settings import Settings, setting
 
@@ -184,7 +184,7 @@ class MeasureSettings(Settings):
         3.0, "Discount rate", "For costs and benefits in later years.", unit="%", ge=0, le=30
     )
     catalogue: tuple[Measure, ...] = setting(
-        CATALOGUE, "Catalogue", "The measures on offer.", flag="", min_length=1, max_length=30
+        CATALOGUE, "Catalogue", "The measures on offer.", flag="", min_length=1, max_length=MOST_MEASURES
     )
     capacities: dict[str, dict[str, Annotated[float, Field(ge=0, le=1e15)]]] = setting(
         {}, "Capacities", "Units of a measure that fit in a zone, by zone and measure.", flag=""

@@ -76,14 +76,14 @@ def _worth(plan: Plan, schedule: Schedule | Needs, work: Outcome | Needs, avoide
     valued = {name: (o, value) for name, (o, value) in parts.items() if isinstance(o, Outcome) and value is not None}
     if not valued:
         return Needs(("work hours with a “Value of an hour”, or deaths avoided with a “Value of a life”",))
-    if partial := [outcome.days for outcome, _ in valued.values() if outcome.to_year is None]:
+    if partial := [outcome.days for outcome, _ in valued.values() if outcome.year_days is None]:
         (figure,) = not_entered(scenario, ["season_days"])
         return Needs((f"{figure}, since the plan's {max(partial):,} days are not whole years",))
     if not (cost := schedule.present_value.sum()):
         return Needs(("a plan that spends something",))
     benefits = np.zeros((scenario.horizon, len(CURVES)))
     for outcome, value in valued.values():
-        benefits += outcome.by_year * outcome.to_year * value
+        benefits += outcome.by_year * outcome.scale * value
     present = schedule.discount @ benefits
     return Worth(benefits, present, present / cost, tuple(valued), tuple(name for name in parts if name not in valued))
 

@@ -6,6 +6,7 @@ from typing import Any
 from otc_dashboard.planning.notes import plan_notes, unallocated_reason
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scoring import score
+from otc_dashboard.planning.treasury import treasury_record
 from otc_dashboard.views.summary import decision, what_decided
 from otc_dashboard.views.zones import zone_columns
 
@@ -28,6 +29,7 @@ def plan_record(plan: Plan) -> dict[str, Any]:
         "window": window
         and {"steps": len(window.steps), "period_steps": len(window.period), "night_share": window.night_share},
         "surrogate_rmse": model and model.fit.rmse,
+        "outcomes": treasury_record(plan),
         "notes": plan_notes(plan),
         "zones": plan.zones,
         "settings": plan.scenario.model_dump(mode="json"),

@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from otc_dashboard.planning.climate_error import SPREADS, climate_error
 from otc_dashboard.planning.notes import plan_notes
+from otc_dashboard.planning.outcome_settings import WORK_SETTINGS
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scenario import GROUPS, Rule, Scenario
 from otc_dashboard.planning.window import clock_of
@@ -55,6 +56,7 @@ def _idle(plan: Plan) -> set[str]:
     idle = {name for name, variable in zip(SPREADS, VARIABLES, strict=True) if variable not in variables}
     conditions = {
         ("error_correlation",): not {AIR, HUMIDITY} <= set(variables),
+        WORK_SETTINGS: scenario.outdoor_workers is None,
         ("pet_bands", "pet_people"): scenario.index != "pet",
         ("full_cooling", "cost_per_km2"): scenario.measures != "generic",
         ("horizon", "discount_rate", "catalogue", "capacities"): scenario.measures == "generic",

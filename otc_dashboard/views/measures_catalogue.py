@@ -10,7 +10,7 @@ _READING = (
     "change on the spot, by day; it is assumed to count for the share of outdoor time spent there, which is the "
     "share of the land times Use."
 )
-PRICES = (
+_PRICES = (
     "The built-in prices are as published, in US dollars (Singapore dollars for shade), with no adjustment for "
     "currency or inflation. Enter local prices before deciding."
 )
@@ -28,7 +28,15 @@ def _source(measure: Measure) -> str:
 
 def sources_table(plan: Plan) -> Table:
     rows = [{"name": measure.name, "source": _source(measure)} for measure in plan.scenario.catalogue]
-    return Table("Sources and assumptions", [Column("name", "Measure"), Column("source", "Sources")], rows, PRICES)
+    return Table("Sources and assumptions", [Column("name", "Measure"), Column("source", "Sources")], rows, _PRICES)
+
+
+def capacities_note(plan: Plan) -> str:
+    """Which measures have the city's own capacities, and where. Empty if none has."""
+    zones = [plan.scenario.capacities.get(zone, {}) for zone in plan.zoning.ids]
+    counts = {measure.name: sum(measure.name in own for own in zones) for measure in plan.scenario.catalogue}
+    parts = [f"{name} in {count(number, 'zone')}" for name, number in counts.items() if number]
+    return f"The city's own capacities are used for {listed(parts)}." if parts else ""
 
 
 def catalogue_section(plan: Plan) -> Section:
@@ -53,8 +61,7 @@ def catalogue_section(plan: Plan) -> Section:
         Column("growth", "Growth", "years"),
         Column("capacity", "Units per km²"),
     ]
-    own = sum(bool(plan.scenario.capacities.get(zone)) for zone in plan.zoning.ids)
-    notes = [Text(f"The city's own capacities are used in {count(own, 'zone')}.", "note")] if own else []
+    notes = [Text(note, "note")] if (note := capacities_note(plan)) else []
     return Section(
         "The catalogue", [Table("Figures for one unit", columns, rows, _READING), sources_table(plan), *notes]
     )

@@ -7,7 +7,19 @@ from otc_dashboard.planning.outcomes import Needs, Outcome
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.treasury import Schedule, Treasury, Worth, treasury_of
 from otc_dashboard.records import Floats
-from otc_dashboard.views.blocks import Block, Chart, Column, Figure, Figures, Section, Series, Table, Text, numbers
+from otc_dashboard.views.blocks import (
+    Block,
+    Chart,
+    Column,
+    Figure,
+    Figures,
+    Numbers,
+    Section,
+    Series,
+    Table,
+    Text,
+    numbers,
+)
 from otc_dashboard.views.terms import Terms
 from otc_dashboard.wording import count, degrees, large, listed, percent
 
@@ -33,7 +45,7 @@ def _figures(plan: Plan, found: Treasury) -> Iterator[Figure]:
         yield Figure(terms.money(float(plan.amounts.sum())), f"Cost over {count(scenario.horizon, 'year')}", detail)
     for label, outcome in ((_WORK, found.work), (_DEATHS, found.deaths)):
         if isinstance(outcome, Outcome):
-            saved = outcome.saved * (outcome.to_year or 1)
+            saved = outcome.saved * outcome.scale
             spread = f"; {_range(saved)} by curve" if len(saved) > 1 else ""
             yield Figure(large(float(saved.mean()), 2), label, f"{_period(outcome)}{spread}")
     if isinstance(worth := found.worth, Worth):
@@ -54,7 +66,7 @@ def _lead(plan: Plan, schedule: Schedule, worth: Worth | Needs) -> str:
 
 def _years(plan: Plan, schedule: Schedule, worth: Worth | Needs) -> list[Block]:
     terms, years = Terms(plan), list(range(1, len(schedule.discount) + 1))
-    values = {"year": years, **{name: numbers(column) for name, column in vars(schedule).items()}}
+    values: dict[str, Numbers] = {"year": years, **{name: numbers(column) for name, column in vars(schedule).items()}}
     columns = [
         Column("year", "Year", "", 0),
         Column("purchases", "Purchases", plan.currency, 0),
@@ -81,7 +93,7 @@ def _years(plan: Plan, schedule: Schedule, worth: Worth | Needs) -> list[Block]:
 
 
 def _work_table(plan: Plan, work: Outcome) -> Table:
-    scenario, scale = plan.scenario, work.to_year or 1
+    scenario, scale = plan.scenario, work.scale
     rows = [
         {"curve": curve, "lost": lost * scale, "saved": saved * scale, "share": saved / lost if lost else None}
         for curve, lost, saved in zip(CURVES, work.lost.tolist(), work.saved.tolist(), strict=True)
@@ -105,7 +117,7 @@ def _remarks(plan: Plan, found: Treasury) -> Iterator[Text]:
         lost, saved = avoided.lost.item(), avoided.saved.item()
         above = f"above a daily mean of {plan.scenario.death_threshold:g} °C"
         yield Text(
-            f"Heat {above} accounts for {large(lost * (avoided.to_year or 1), 2)} deaths {_period(avoided)}. Fully "
+            f"Heat {above} accounts for {large(lost * avoided.scale, 2)} deaths {_period(avoided)}. Fully "
             f"grown, the plan avoids {percent(saved / lost)} of them, through cooler air alone."
             if lost
             else f"No deaths are put down to heat: no day of the data is {above}, or the relative risk is 1."

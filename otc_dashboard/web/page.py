@@ -37,10 +37,10 @@ def sections_area(slug: str) -> html.Div:
     return html.Div(html.P("Working…", className="waiting"), id=f"{slug}-sections", className="sections")
 
 
-def fill_sections(app: Dash, slug: str, build: Callable[[Plan], Sequence[Section]]) -> None:
-    """Keep a page's ``sections_area`` in step with the plan."""
+def fill_sections(app: Dash, slug: str, build: Callable[[Plan], Sequence[Section]], area: str = "") -> None:
+    """Keep a page's ``sections_area`` in step with the plan. A second ``area`` on the page has a name of its own."""
 
-    @app.callback(Output(f"{slug}-sections", "children"), Input(ids.page_request(slug), "data"))
+    @app.callback(Output(f"{area or slug}-sections", "children"), Input(ids.page_request(slug), "data"))
     def fill(request: Request | None) -> Any:
         if request is None:
             return html.P("Working…", className="waiting")

@@ -1,11 +1,12 @@
 """The pages, in the order of the menu. The first is always on screen, beneath any other."""
 
-from otc_dashboard.web import benefits, plan, scenarios, tradeoffs
+from otc_dashboard.web import benefits, measures, plan, scenarios, tradeoffs
 from otc_dashboard.web.page import Page
 
 PAGES: tuple[Page, ...] = (
     plan.PAGE,
     benefits.PAGE,
     tradeoffs.PAGE,
+    measures.PAGE,
     scenarios.PAGE,
 )
