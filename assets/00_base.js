@@ -31,6 +31,16 @@ window.otc = window.dash_clientside.otc = {
 
 document.addEventListener("click", (event) => otc.clicks[event.target.closest?.("button")?.id]?.());
 
+// A button inside an element with data-confirm asks first.
+document.addEventListener(
+  "click",
+  (event) => {
+    const question = event.target.closest?.("[data-confirm]")?.dataset.confirm;
+    if (question && !confirm(question)) event.stopPropagation();
+  },
+  true,
+);
+
 window.dashAgGridFunctions = window.dashAgGridFunctions || {};
 {
   const formats = new Map();

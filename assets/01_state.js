@@ -19,7 +19,8 @@
     if (page !== "plan") query.set("page", page);
     search = query.size ? `?${query}` : "";
     try {
-      localStorage.setItem(storageKey(), JSON.stringify({ version: 1, scenario, good, otherSets }));
+      const text = JSON.stringify({ version: 1, scenario, good, otherSets });
+      for (const storage of [sessionStorage, localStorage]) storage.setItem(storageKey(), text);
     } catch {
       otc.say("This browser cannot store your choices, so a reload will lose them. Download a scenario to keep them.");
     }
@@ -30,9 +31,14 @@
     }, 300);
   }
 
+  // Each tab keeps its own settings, and a new one starts from the latest. Drawn zones are the same in all of them.
+  window.addEventListener("storage", ({ key, newValue }) => {
+    if (state.info && key === storageKey() && newValue) otc.change({ drawn: JSON.parse(newValue).scenario.drawn });
+  });
+
   function stored() {
     try {
-      return JSON.parse(localStorage.getItem(storageKey())) ?? {};
+      return JSON.parse(sessionStorage.getItem(storageKey()) ?? localStorage.getItem(storageKey())) ?? {};
     } catch {
       return {};
     }

@@ -4,6 +4,7 @@
   const zones = new Map(); // the set's zones, by id
   let map = null;
   let group = null;
+  let dots = null;
   let picture = null;
   let pictureLegend = null;
   let loaded = "";
@@ -15,10 +16,9 @@
     const colour = otc.view?.colours[zone];
     const drawn = zone.startsWith("drawn:");
     const marked = lit.includes(zone);
-    const through = picture && (!colour || (otc.view.mapped === "amount" && colour === otc.view.legend.entries[0][0]));
     return {
       fillColor: colour ?? "#ffffff",
-      fillOpacity: through || !colour ? 0 : picture ? 0.7 : 0.85,
+      fillOpacity: picture || !colour ? 0 : 0.85,
       color: marked ? "#111a1f" : drawn ? "#c4501b" : "#5d6b74",
       weight: marked ? 2.5 : drawn ? 2 : 0.6,
       opacity: 1,
@@ -30,6 +30,19 @@
     const layer = layerOf(zone);
     const wanted = layer && style(zone);
     if (layer && Object.keys(wanted).some((key) => layer.options[key] !== wanted[key])) layer.setStyle(wanted);
+  }
+
+  // Over the grid, a fill would mix two colour scales, so each zone's colour goes on a dot.
+  function showDots() {
+    dots.clearLayers();
+    if (!picture) return;
+    const unfunded = otc.view.mapped === "amount" && otc.view.legend.entries[0][0];
+    const coloured = Object.entries(otc.view.colours).filter(([zone, colour]) => layerOf(zone) && colour !== unfunded);
+    const radius = Math.min(9, Math.max(2.5, 60 / Math.sqrt(zones.size)));
+    for (const [zone, fillColor] of coloured) {
+      const place = layerOf(zone).feature?.properties.middle ?? layerOf(zone).getCenter();
+      dots.addLayer(L.circleMarker(place, { radius, fillColor, fillOpacity: 1, color: "#111a1f", weight: 1, interactive: false }));
+    }
   }
 
   function tooltip(zone) {
@@ -59,6 +72,7 @@
       style: ({ properties }) => style(properties.id),
       onEachFeature: ({ properties }, layer) => zones.set(properties.id, otc.map.listen(properties.id, layer)),
     }).addTo(map);
+    showDots();
   }
 
   function showLegends() {
@@ -77,6 +91,7 @@
       map.createPane("grid").style.zIndex = 250;
       map.createPane("zones").style.zIndex = 350;
       new ResizeObserver(() => map.invalidateSize()).observe(map.getContainer());
+      dots = L.layerGroup().addTo(map);
       otc.drawing.ready(map, target);
       otc.map.frame();
       otc.map.paint();
@@ -94,6 +109,7 @@
       if (!map || !otc.view) return;
       load(otc.view.inUse.zone_set);
       for (const zone of [...zones.keys(), ...otc.drawing.layers.keys()]) restyle(zone);
+      showDots();
       showLegends();
     },
 

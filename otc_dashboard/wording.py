@@ -1,6 +1,7 @@
 """Numbers and lists as people say them."""
 
 import math
+import re
 from collections.abc import Sequence
 
 _SIZES = ((1e12, "trillion", "T"), (1e9, "billion", "B"), (1e6, "million", "M"))
@@ -48,6 +49,11 @@ def degrees(value: float) -> str:
 
 def percent(share: float) -> str:
     return f"{fixed(100 * share, 1 if 0 < abs(share) < 0.01 or 0.99 < share < 0.9995 else 0)} %"
+
+
+def unbroken(text: str) -> str:
+    """For a page: no line ends between a number and its unit."""
+    return re.sub(r"(?<=\d) (?=°C|%|m²|km²)", "\N{NO-BREAK SPACE}", text)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

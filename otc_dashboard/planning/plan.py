@@ -177,8 +177,8 @@ def _need(assessment: Assessment, scenario: Scenario) -> tuple[Floats, Floats]:
         excess = assessment.risk.pieces.affine(sign, -sign * scenario.threshold)
         if not moments_exist(excess[np.isfinite(excess.mean)], gamma):
             raise InputError(
-                f"The {_largest_error(assessment)} is too large for a utility γ of {gamma:g}: the benefit would have no "
-                "finite variance. Lower that error or γ, or plan by value at risk."
+                f"The {_largest_error(assessment)} is too large for a utility γ of {gamma:g}: the benefit would "
+                "have no finite variance. Lower that error or γ, or plan by value at risk."
             )
         mean, variance = utility_moments(excess, gamma)
     else:

@@ -48,13 +48,13 @@ def what_it_buys(plan: Plan) -> Section:
     (edges, names), (unit, _) = stress_bands(plan.assessment.index, plan.scenario), _exposure_unit(plan)
     before, after = _exposure(plan, None), _exposure(plan, plan.split.spend)
     eased = _eased(before, after)
-    word = "from" if plan.scenario.sign > 0 else "below"
+    word = "≥ " if plan.scenario.sign > 0 else "< "
     rows = [
-        {"band": f"{name} ({word} {edge:g} °C)", "before": float(b), "after": float(a), "change": float(a - b)}
+        {"band": f"{name} ({word}{edge:g})", "before": float(b), "after": float(a), "change": float(a - b)}
         for name, edge, b, a in zip(names, edges, before, after, strict=True)
     ]
     columns = [
-        Column("band", "Stress band"),
+        Column("band", "Stress band", "°C"),
         *(Column(key, key.capitalize(), "", 0) for key in ("before", "after", "change")),
     ]
     weighted = f", with people weighted by {plan.trait.name}" if plan.trait else ""
@@ -111,11 +111,16 @@ def against_alternatives(plan: Plan) -> Section:
         f"The best of the other splits, “{best['split']}”, gives {degrees(best['cooling'])} for the average "
         f"{terms.resident}, against this plan's {degrees(own['cooling'])}."
     )
-    bars = Series(
-        terms.per_resident, "bar", [row["split"] for row in table.rows], [row["cooling"] for row in table.rows]
-    )
-    chart = Chart(f"{terms.per_resident}, by split", "", f"{terms.per_resident} (°C)", [bars], horizontal=True)
-    return Section("Against the alternatives", [Text(lead, "lead"), table, chart])
+    if min(own["objective"], best["objective"]) > 0:
+        gain = own["objective"] / best["objective"] - 1
+        lead += f" Counting who needs it most, this plan scores {percent(abs(gain))} {'more' if gain >= 0 else 'less'}."
+
+    def chart(key: str, label: str, unit: str) -> Chart:
+        bars = Series(label, "bar", [row["split"] for row in table.rows], [row[key] for row in table.rows])
+        return Chart(f"{label}, by split", "", label + unit, [bars], horizontal=True)
+
+    charts = chart("cooling", terms.per_resident, " (°C)"), chart("objective", "Benefit score", "")
+    return Section("Against the alternatives", [Text(lead, "lead"), table, *charts])
 
 
 def cost_of_rules(plan: Plan) -> str:

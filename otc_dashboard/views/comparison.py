@@ -1,5 +1,6 @@
 """Two plans of one study, side by side."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,8 @@ from otc_dashboard.views.assumptions import shown
 from otc_dashboard.views.blocks import Block, Column, Map, Section, Table, Text, numbers
 from otc_dashboard.views.colours import diverging
 from otc_dashboard.views.terms import Terms
-from otc_dashboard.views.zones import zone_map
-from otc_dashboard.wording import compact, degrees, fixed, percent
+from otc_dashboard.views.zones import money_scale, zone_map
+from otc_dashboard.wording import compact, degrees, percent
 
 
 def _figures(plan: Plan) -> dict[str, str]:
@@ -26,7 +27,6 @@ def _figures(plan: Plan) -> dict[str, str]:
         f"For the average {terms.resident}": f"{degrees(found.cooling)} of {terms.index}",
         "In the funded places": degrees(found.cooling_where_funded),
         terms.reached: terms.people(found.reached),
-        "Benefit score": fixed(found.objective, 4),
     }
 
 
@@ -50,53 +50,49 @@ def _by_place(plans: tuple[Plan, Plan]) -> tuple[list[str], Shapes | None, Float
     )
 
 
+def _sides(plans: tuple[Plan, Plan], names: tuple[str, str]) -> list[Table]:
+    columns = [Column("what", ""), Column("first", names[0]), Column("second", names[1])]
+    first, second = map(_figures, plans)
+    figures = [{"what": what, "first": text, "second": second[what]} for what, text in first.items()]
+    settings = []
+    for name, field in Scenario.model_fields.items():
+        values = [getattr(plan.scenario, name) for plan in plans]
+        if values[0] != values[1]:
+            texts = [shown(field, value, plan.currency) for value, plan in zip(values, plans, strict=True)]
+            other = texts[1] if texts[1] != texts[0] else f"{texts[1]}, with other figures"
+            settings.append({"what": field.title, "first": texts[0], "second": other})
+    return [Table("Results", columns, figures), Table("Settings that differ", columns, settings)]
+
+
+def _maps(plans: tuple[Plan, Plan], names: tuple[str, str]) -> list[Map]:
+    """Both on one scale."""
+    scale = money_scale(max(float(plan.amounts.max(initial=0)) for plan in plans), plans[1].currency)
+    return [
+        replace(own, title=name, scale=scale)
+        for name, plan in zip(names, plans, strict=True)
+        if (own := zone_map(plan))
+    ]
+
+
 def comparison(first: Plan, second: Plan, names: tuple[str, str]) -> Section:
-    terms, plans = Terms(second), (first, second)
+    plans, currency = (first, second), second.currency
     places, shapes, (before, after) = _by_place(plans)
     change = (after - before).round(2)
     order = [int(place) for place in np.argsort(-np.abs(change), kind="stable") if abs(change[place]) >= 1]
     lead = f"“{names[1]}” and “{names[0]}” give every zone the same money."
     if order:
         shift = moved(before / max(before.sum(), 1e-300), after / max(after.sum(), 1e-300), 1)
+        most = float(change[order[0]])
         lead = (
             f"“{names[1]}” puts {percent(shift)} of its money in other places than “{names[0]}”. {places[order[0]]} "
-            f"changes most: it {'gains' if change[order[0]] > 0 else 'loses'} {terms.money(abs(change[order[0]]))}."
+            f"changes most: it {'gains' if most > 0 else 'loses'} {Terms(second).money(abs(most))}."
         )
-    sides = [Column("what", ""), Column("first", names[0]), Column("second", names[1])]
-    figures = [
-        {"what": what, "first": text, "second": _figures(second)[what]} for what, text in _figures(first).items()
-    ]
-    settings = [
-        {
-            "what": field.title,
-            **{
-                side: shown(field, getattr(p.scenario, name), p.currency)
-                for side, p in zip(("first", "second"), plans, strict=True)
-            },
-        }
-        for name, field in Scenario.model_fields.items()
-        if getattr(first.scenario, name) != getattr(second.scenario, name)
-    ]
-    blocks: list[Block] = [
-        Text(lead, "lead"),
-        Table("Results", sides, figures),
-        Table("Settings that differ", sides, settings),
-    ]
+    blocks: list[Block] = [Text(lead, "lead"), *_sides(plans, names)]
     if shapes is not None:
-        scale = diverging(f"Change of money ({second.currency})", change, compact)
+        scale = diverging(f"Change of money ({currency})", change, compact)
         blocks.append(Map(f"“{names[1]}” less “{names[0]}”", shapes, places, numbers(change), scale))
-    money = [
-        Column(key, label, second.currency, 0)
-        for key, label in zip(("first", "second", "change"), (*names, "Change"), strict=True)
-    ]
-    rows = [
-        {"name": places[k], "first": float(before[k]), "second": float(after[k]), "change": float(change[k])}
-        for k in order
-    ]
-    blocks.append(Table("Where the money differs", [Column("name", "Zone"), *money], rows))
-    blocks += [
-        Map(name, m.shapes, m.names, m.values, m.scale)
-        for name, p in zip(names, plans, strict=True)
-        if (m := zone_map(p))
-    ]
-    return Section("Side by side", blocks)
+    labels = {"first": names[0], "second": names[1], "change": "Change"}
+    columns = [Column("name", "Zone"), *(Column(key, label, currency, 0) for key, label in labels.items())]
+    values = np.column_stack([before, after, change]).tolist()
+    rows = [{"name": places[place], **dict(zip(labels, values[place], strict=True))} for place in order]
+    return Section("Side by side", [*blocks, Table("Where the money differs", columns, rows), *_maps(plans, names)])

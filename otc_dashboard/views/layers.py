@@ -31,18 +31,21 @@ def view_bounds(study: Study) -> list[list[float]]:
 
 @local_stage
 def outlines(study: Study, zone_set: str) -> str:
-    """A set of zones as GeoJSON, with ``id`` and ``name``."""
+    """A set of zones as GeoJSON, with ``id``, ``name`` and a ``middle`` (latitude, longitude)."""
     layer, shapes = study.zone_sets[zone_set], land_of(study, zone_set).shapes
     west, _, east, _ = shapely.total_bounds(shapes)
     tolerance = np.minimum((east - west) / _DETAIL, np.sqrt(shapely.area(shapes)) / 50)
     simple = site_of(study).lon_lat(shapely.simplify(shapes, tolerance))
-    geometries = shapely.to_geojson(shapely.transform(simple, lambda points: points.round(6)))
+    shown = np.flatnonzero(~shapely.is_empty(simple)).tolist()
+    geometries = shapely.to_geojson(shapely.transform(simple[shown], lambda points: points.round(6)))
+    middles = shapely.get_coordinates(shapely.point_on_surface(simple[shown]))[:, ::-1].round(6).tolist()
+    properties = (
+        json.dumps({"id": layer.ids[row], "name": layer.names[row], "middle": middle})
+        for row, middle in zip(shown, middles, strict=True)
+    )
     features = (
-        f'{{"type":"Feature","properties":{json.dumps({"id": zone, "name": name})},"geometry":{geometry}}}'
-        for zone, name, geometry, empty in zip(
-            layer.ids, layer.names, geometries, shapely.is_empty(simple), strict=True
-        )
-        if not empty
+        f'{{"type":"Feature","properties":{about},"geometry":{geometry}}}'
+        for about, geometry in zip(properties, geometries, strict=True)
     )
     return f'{{"type":"FeatureCollection","features":[{",".join(features)}]}}'
 

@@ -98,12 +98,17 @@ def mapped(plan: Plan, key: str) -> tuple[Floats, Scale]:
     if key != "amount":
         ramp = colours.HEAT if plan.scenario.sign > 0 else colours.MONEY[::-1]
         return values, colours.sequential(f"{MAPPED[key]}, {Terms(plan).index} (°C)", values, ramp)
-    values, title = np.where(plan.known, values, np.nan), f"Money ({plan.currency})"
-    if not plan.amounts.any():
-        return values, Scale(title, [], [UNFUNDED], ["none"])
-    funded = colours.sequential(title, [0, plan.amounts.max()], colours.MONEY, compact)
+    return np.where(plan.known, values, np.nan), money_scale(float(plan.amounts.max(initial=0)), plan.currency)
+
+
+def money_scale(most: float, currency: str) -> Scale:
+    """With a class of its own for no money."""
+    title = f"Money ({currency})"
+    if not most:
+        return Scale(title, [], [UNFUNDED], ["none"])
+    funded = colours.sequential(title, [0, most], colours.MONEY, compact)
     labels = [f"under {funded.labels[0].split()[-1]}", *funded.labels[1:]]
-    return values, Scale(title, [0.005, *funded.edges], [UNFUNDED, *funded.colours], ["none", *labels])
+    return Scale(title, [0.005, *funded.edges], [UNFUNDED, *funded.colours], ["none", *labels])
 
 
 def zone_map(plan: Plan, key: str = "amount") -> Map | None:

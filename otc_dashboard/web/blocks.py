@@ -13,6 +13,7 @@ from otc_dashboard.views.blocks import Block, Chart, Column, Figures, Heatmap, M
 from otc_dashboard.views.cells import cell, data_of, heading
 from otc_dashboard.views.colours import NO_DATA
 from otc_dashboard.web.figures import chart_figure, heatmap_figure, map_figure
+from otc_dashboard.wording import unbroken
 
 GRAPH_CONFIG: Any = {"displayModeBar": False, "responsive": True}
 _PLAIN_ROWS = 16
@@ -120,7 +121,7 @@ def _body(block: Table | Chart | Heatmap | Map, height: int) -> list[Any]:
 def draw(block: Block, caveats: Sequence[str] = (), height: int = 260) -> Any:
     """Charts, maps and tables become cards, with a link to their data."""
     if isinstance(block, Text):
-        return html.P(block.text, className=block.tone, role="alert" if block.tone == "warning" else None)
+        return html.P(unbroken(block.text), className=block.tone, role="alert" if block.tone == "warning" else None)
     if isinstance(block, Figures):
         items = [html.Div([html.Span(item.label), html.B(item.value), html.Small(item.detail)]) for item in block.items]
         return html.Div(items, className="figures")

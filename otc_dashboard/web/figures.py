@@ -110,7 +110,7 @@ def _mark(chart: Chart, mark: Mark) -> Figure:
     place = (
         {"textposition": "end", "xanchor": "left", "yanchor": "top"}
         if along == "x"
-        else {"textposition": "end", "yanchor": "bottom"}
+        else {"textposition": "start", "xanchor": "left", "yanchor": "bottom"}
     )
     ends = {f"{along}0": mark.value, f"{along}1": mark.value, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
     return {"type": "line", **ends, "line": {"color": MUTED, "width": 1, "dash": "dot"}, "label": label | place}

@@ -11,12 +11,12 @@ from otc_dashboard.planning.defaults import OWN, missing_for
 from otc_dashboard.planning.scenario import NO_SET, ErrorSettings, Scenario
 from otc_dashboard.planning.study import Study
 from otc_dashboard.planning.vulnerability import columns_of
-from otc_dashboard.planning.warm import prepare_once
 from otc_dashboard.planning.window import clock_of
 from otc_dashboard.records import distinct
 from otc_dashboard.settings import declared
 from otc_dashboard.views.layers import view_bounds
 from otc_dashboard.web import ids
+from otc_dashboard.web.background import prepare_once
 from otc_dashboard.web.context import changed_settings, start, study_named
 from otc_dashboard.web.controls import control, slider
 from otc_dashboard.wording import listed

@@ -24,7 +24,7 @@ def test_floors_over_the_budget_are_named():
 def test_every_rule_that_cannot_be_met_is_named():
     rules = {"Zone 1": {"floor": 3e6, "cap": 2e6}, "Zone 2": {"fixed": 1e6, "excluded": True}}
     with pytest.raises(
-        InputError, match="Zone 1 must get at least 3 million and at most 2 million.\nZone 2 is excluded"
+        InputError, match=r"Zone 1 must get at least 3 million and at most 2 million.\nZone 2 is excluded"
     ):
         plan(SEVEN, rules=rules)
 

@@ -23,12 +23,13 @@ _SLUG = "benefits"
 def _layout() -> list[Any]:
     tools = [
         html.Span(
-            "To compare a split of your own, type it on the plan's Rules tab, or import a table of zones and amounts."
+            "To add it to the alternatives, type it on the plan's Rules tab, or import a table of zones and amounts."
         ),
         upload_button("own-file", "Import amounts", ".csv,.tsv,.txt,.xlsx"),
         dmc.Button("Remove mine", id="own-clear", size="xs", variant="subtle"),
     ]
-    return [html.Div(tools, className="toolbar"), html.Div(id="own-message"), sections_area(_SLUG)]
+    own = [html.H2("Your own split"), html.Div(tools, className="toolbar"), html.Div(id="own-message")]
+    return [sections_area(_SLUG), *own]
 
 
 def _register(app: Dash) -> None:

@@ -8,6 +8,7 @@ from dash import Dash, Input, Output, html
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.reasons import standing
 from otc_dashboard.records import VARIABLES
+from otc_dashboard.views.blocks import Text
 from otc_dashboard.views.layers import grid_picture, outlines
 from otc_dashboard.views.why import day_chart, distribution_chart, standing_chart, why
 from otc_dashboard.views.zones import MAPPED
@@ -47,7 +48,7 @@ def _detail(request: Request | None) -> list[Any]:
         charts.append(standing_chart(plan, zone, factors))
     return [
         html.H2(plan.zoning.names[zone]),
-        html.P(" ".join(why(plan, zone, factors))),
+        draw(Text(" ".join(why(plan, zone, factors)))),
         *(draw(chart, plan.study.labels, height=150) for chart in charts if chart),
         *([_toggle("Leave it out of the plan")] if plan.zoning.row[zone] >= 0 else []),
     ]

@@ -72,7 +72,14 @@ def _answer() -> html.Div:
     bars = dcc.Graph(
         id="bars", config=GRAPH_CONFIG, figure={"layout": {"xaxis": {"visible": False}, "yaxis": {"visible": False}}}
     )
-    detail = html.Div([html.Button("×", id="close-detail", title="Close"), html.Div(id="detail-body")], id="detail")
+    detail = html.Div(
+        [
+            html.Button("×", id="close-detail", title="Close"),
+            html.P("Working…", className="waiting"),
+            html.Div(id="detail-body"),
+        ],
+        id="detail",
+    )
     return html.Div(
         [
             html.P(id="decision", className="lead", role="status"),

@@ -22,7 +22,8 @@ def saved_row(name: str, detail: str) -> html.Li:
             ("delete", "Delete", "red"),
         )
     ]
-    return html.Li([html.B(name), html.Span(detail, className="note"), *buttons])
+    asking: Any = {"data-confirm": f"Delete the scenario “{name}”?"}
+    return html.Li([html.B(name), html.Span(detail, className="note"), *buttons[:2], html.Span(buttons[2], **asking)])
 
 
 def layout() -> list[Any]:
