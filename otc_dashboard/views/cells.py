@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from otc_dashboard.views.blocks import Chart, Column, Heatmap, Map, Table
+from otc_dashboard.views.blocks import Chart, Column, Heatmap, Map, Series, Table
 from otc_dashboard.wording import fixed
 
 
@@ -38,3 +38,17 @@ def data_of(block: Table | Chart | Heatmap | Map) -> list[list[Any]]:
         columns = [getattr(series, part) or [None] * len(series.x) for part in used]
         rows += [[series.name, *values] for values in zip(series.x, *columns, strict=True)]
     return rows
+
+
+def categories(chart: Chart) -> list[str]:
+    """The names along a chart's x axis, where equal names of one series stay apart; empty for an axis of numbers."""
+    named = [[x for x in series.x if isinstance(x, str)] for series in chart.series]
+    longest = max(named, key=len, default=[])
+    return longest + list(dict.fromkeys(name for names in named for name in names if name not in longest))
+
+
+def places(series: Series, names: list[str]) -> list[float]:
+    """A series' x as numbers: for names, their places among the chart's ``categories``."""
+    if names and list(series.x) == names[: len(series.x)]:
+        return list(range(len(series.x)))
+    return [names.index(x) if isinstance(x, str) else x for x in series.x]

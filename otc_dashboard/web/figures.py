@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from otc_dashboard.views.blocks import Chart, Heatmap, Map, Mark, Series, numbers
+from otc_dashboard.views.cells import categories, places
 from otc_dashboard.views.colours import INK, MUTED, PALETTE, paint
 from otc_dashboard.wording import rounded
 
@@ -53,20 +54,10 @@ def _axis(label: str, log: bool = False, names: list[str] | None = None) -> Figu
     return {**axis, **ticks, "type": "linear", "showgrid": False, "zeroline": False, "range": [-0.6, len(names) - 0.4]}
 
 
-def _categories(chart: Chart) -> list[str] | None:
-    named = [[x for x in series.x if isinstance(x, str)] for series in chart.series]
-    if not any(named):
-        return None
-    longest = max(named, key=len)
-    return longest + list(dict.fromkeys(name for names in named for name in names if name not in longest))
-
-
 def _traces(chart: Chart, series: Series, colour: str, names: list[str] | None) -> list[Figure]:
     along, across = "yx" if chart.horizontal else "xy"
-    x: list[Any] = list(series.x)
-    labels = list(series.labels or (x if names else ()))
-    if names:
-        x = list(range(len(x))) if x == names[: len(x)] else [names.index(name) for name in x]
+    x = places(series, names or [])
+    labels = [str(label) for label in series.labels or (series.x if names else ())]
     trace: Figure = {"name": _text(series.name), along: x, across: list(series.y), "marker": {"color": colour}}
     if series.kind == "band":
         edge = {**trace, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
@@ -117,7 +108,7 @@ def _mark(chart: Chart, mark: Mark) -> Figure:
 
 
 def chart_figure(chart: Chart) -> Figure:
-    names, colours = _categories(chart), cycle(PALETTE)
+    names, colours = categories(chart) or None, cycle(PALETTE)
     data = [trace for series in chart.series for trace in _traces(chart, series, series.colour or next(colours), names)]
     x, y = _axis(chart.x_label, chart.log_x, names), _axis(chart.y_label, chart.log_y)
     if chart.horizontal and names:
