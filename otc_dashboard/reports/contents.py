@@ -1,13 +1,14 @@
 """The chapters of a report, in order. The PDF and the workbook both follow this list."""
 
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.reports.zone_chapters import reason_sections, zone_sections
+from otc_dashboard.reports.zone_chapters import reason_sections, risk_sections, zone_sections
 from otc_dashboard.views.assumptions import assumptions_section
 from otc_dashboard.views.benefits import benefit_sections
 from otc_dashboard.views.blocks import Section
+from otc_dashboard.views.heat_island.chapter import study_sections
 from otc_dashboard.views.tradeoffs import tradeoff_sections
 
-ZONES, ASSUMPTIONS = "Zones", "Assumptions"
+ZONES, ASSUMPTIONS, RISK = "Zones", "Assumptions", "Risk"
 
 
 def chapters(plan: Plan) -> dict[str, list[Section]]:
@@ -17,6 +18,8 @@ def chapters(plan: Plan) -> dict[str, list[Section]]:
         "Reasons": reason_sections(plan),
         "Benefits": benefit_sections(plan),
         "Trade-offs": tradeoff_sections(plan),
+        "Heat island": study_sections(plan.study),
         ASSUMPTIONS: [assumptions_section(plan)],
+        RISK: risk_sections(plan),
     }
     return {title: sections for title, sections in found.items() if sections}

@@ -26,6 +26,10 @@ class Format:
 
 
 FORMATS: Mapping[str, Format] = {
+    ".pdf": Format("Report (PDF)", "pdf.plan:plan_pdf"),
+    ".xlsx": Format("Workbook (Excel)", "workbook:plan_workbook"),
+    ".gpkg": Format("Map layer (GeoPackage)", "layers:plan_geopackage"),
+    ".geojson": Format("Map layer (GeoJSON)", "layers:plan_geojson"),
     ".csv": Format("Table (CSV)", "delimited:plan_csv"),
     ".json": Format("Data (JSON)", "record:plan_json"),
 }

@@ -1,6 +1,8 @@
 """The report's chapters on single zones, which the dashboard shows one click at a time."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -20,57 +22,58 @@ _MOST_ROWS = 400
 _LEADING, _NEAREST = 5, 3
 
 
-def closing_rows(plan: Plan) -> list[dict[str, object]]:
+def amount_column(plan: Plan) -> Column:
+    return next(column for column in zone_columns(plan) if column.key == "amount")
+
+
+def closing_rows(plan: Plan) -> list[dict[str, Any]]:
     """What follows the zones in a table of money, so that it adds up."""
     budget = plan.scenario.budget
     return [
         {"name": UNALLOCATED, "amount": plan.unallocated, "weight": plan.unallocated / budget},
-        {"name": BUDGET, "amount": budget, "weight": 1.0},
+        {"name": BUDGET, "amount": budget, "weight": 1.0, "total": True},
     ]
+
+
+def priced(plan: Plan, bought: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Such as "2,100 trees ($1.2 million)", the dearest first."""
+    items = sorted((item for item in bought if "units" in item), key=lambda item: -item["amount"])
+    words = purchases_in_words({"measures": items})
+    return [f"{phrase} ({Terms(plan).money(item['amount'])})" for phrase, item in zip(words, items, strict=True)]
+
+
+def _filled(columns: Sequence[Column], rows: Sequence[Mapping[str, Any]]) -> list[Column]:
+    return [column for column in columns if any(row.get(column.key) not in (None, "") for row in rows)]
 
 
 def _money_table(plan: Plan) -> Table:
-    columns = [column for column in zone_columns(plan) if column.key in _MONEY]
+    columns = [*(column for column in zone_columns(plan) if column.key in _MONEY), Column("buys", "What it buys")]
     funded = [zone for zone in ranked(plan) if zone["amount"]]
-    rows = [{**zone, "buys": "; ".join(purchases_in_words(zone))} for zone in funded[:_MOST_ROWS]]
+    rows = [{**zone, "buys": "; ".join(priced(plan, zone["measures"]))} for zone in funded[:_MOST_ROWS]]
     if rest := funded[_MOST_ROWS:]:
         sums = {key: sum(zone[key] for zone in rest) for key in ("amount", "weight")}
         rows.append({"name": count(len(rest), "other zone"), **sums})
-    if any(row.get("buys") for row in rows):
-        columns.append(Column("buys", "What it buys"))
-    return Table("The funded zones", columns, [*rows, *closing_rows(plan)])
+    rows += closing_rows(plan)
+    return Table("The funded zones" if funded else "No zone is funded", _filled(columns, rows), rows)
 
 
-def _purchases_table(plan: Plan) -> Table:
-    amount = next(column for column in zone_columns(plan) if column.key == "amount")
-    bought = [(str(place), name) for place, name in enumerate(plan.offer.names) if plan.purchases[:, place].any()]
-    if plan.purchases[:, -1].any():
-        bought.append((str(len(plan.offer.names)), "Beyond capacity"))
-    rows = [
-        {"name": plan.zoning.names[zone], **{key: float(plan.purchases[zone, int(key)]) or None for key, _ in bought}}
-        for zone in leading(plan, _MOST_ROWS)
-    ]
-    columns = [replace(amount, key=key, label=name, help="") for key, name in bought]
-    return Table("Money by zone and measure", [Column("name", "Zone"), *columns], rows)
+def zone_sections(plan: Plan) -> list[Section]:
+    sections = [Section("Where the money goes", [_money_table(plan)])]
+    if plan.amounts.any() and (stress := zone_map(plan, "mean")):
+        sections.append(Section(f"Where the {Terms(plan).heat} is", [stress]))
+    return sections
 
 
-def _risk_table(plan: Plan) -> Table:
+def risk_sections(plan: Plan) -> list[Section]:
     rows, columns = ranked(plan), [c for c in zone_columns(plan) if c.key not in ("amount", "weight", "cooling")]
     cut = (
         f"The first {_MOST_ROWS} of {len(rows):,} zones; the workbook has them all. " if len(rows) > _MOST_ROWS else ""
     )
-    return Table("Risk (STAR) by zone", columns, rows[:_MOST_ROWS], f"{cut}In order of money, and then of stress.")
-
-
-def zone_sections(plan: Plan) -> list[Section]:
-    money: list[Block] = [_money_table(plan)]
-    if len((purchases := _purchases_table(plan)).columns) > 2:
-        money.append(purchases)
-    sections = [Section("Where the money goes", money)]
-    if plan.zoning.ids:
-        risk = filter(None, (zone_map(plan, "mean"), _risk_table(plan)))
-        sections.append(Section(f"Where the {Terms(plan).heat} is", list(risk)))
-    return sections
+    blocks: list[Block] = [
+        Text(f"{cut}In order of money, and then of stress.", "note"),
+        Table("", _filled(columns, rows), rows[:_MOST_ROWS]),
+    ]
+    return [Section("Risk (STAR) by zone", blocks)] if rows else []
 
 
 def _nearest_unfunded(plan: Plan) -> list[int]:

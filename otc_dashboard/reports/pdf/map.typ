@@ -1,0 +1,39 @@
+// A map, with its names, legend and scale bar.
+#import "theme.typ": *
+
+#let name-label(it, width, height) = {
+  let body = box(fill: white.transparentize(15%), inset: 1.8pt, radius: 1.5pt, clipped(it.text, 90pt))
+  let size = measure(body)
+  let (x, y) = (it.at.at(0) * width, it.at.at(1) * height)
+  if it.beside { (x - size.width / 2, y + 4pt, body) } else { (x - size.width / 2, y - size.height / 2, body) }
+}
+
+#let scale-bar(bar, width) = stack(
+  spacing: 2pt,
+  align(center, box(bar.text)),
+  rect(width: bar.share * width, height: 3pt, stroke: (top: none, rest: 0.7pt + ink)),
+)
+
+// As large as fits the width and `tallest`. Needs context.
+#let sized-map(it, room, tallest) = {
+  set text(small)
+  let height = calc.max(calc.min(tallest, room / it.aspect), 30pt)
+  let width = calc.min(height * it.aspect, room)
+  align(center, block(width: width, height: height, spacing: 0pt, {
+    image(bytes(it.svg), format: "svg", width: width, height: height, fit: "contain", alt: "Map: " + it.title)
+    set text(6.8pt)
+    uncrowded(it.names.map(name => name-label(name, width, height)))
+  }))
+  block(above: 6pt, grid(
+    columns: (1fr, auto, auto),
+    column-gutter: 10pt,
+    align: bottom,
+    legend(it), scale-bar(it.bar, width), [↑ N],
+  ))
+}
+
+#let map(it, tallest: 250pt) = block(breakable: false, width: 100%, above: 15pt, {
+  block-title(it.title)
+  layout(size => sized-map(it, size.width, tallest))
+  small-print(it.caption)
+})

@@ -1,0 +1,17 @@
+"""A plan as a PDF."""
+
+from otc_dashboard.planning.plan import Plan
+from otc_dashboard.reports.contents import chapters
+from otc_dashboard.reports.opening import main_points, subtitle, title
+from otc_dashboard.reports.pdf.document import Front, document
+from otc_dashboard.views.summary import decision, headline_figures
+from otc_dashboard.views.zones import ranked_bars, zone_map
+
+_BARS_BESIDE_MAP, _BARS_ALONE = 8, 16
+
+
+def plan_pdf(plan: Plan) -> bytes:
+    picture = zone_map(plan, "amount" if plan.amounts.any() else "mean")
+    bars = ranked_bars(plan, _BARS_BESIDE_MAP if picture else _BARS_ALONE)
+    front = Front(decision(plan), headline_figures(plan), picture, bars, main_points(plan))
+    return document(title(plan), subtitle(plan), chapters(plan), plan.study.labels, front)

@@ -1,0 +1,67 @@
+// Tables. Columns are sized from their longest entries, which is far quicker than measuring every cell.
+#import "theme.typ": *
+
+#let pad-x = 4pt
+#let widest(texts, weight) = calc.max(0pt, ..texts.map(words => measure(text(weight: weight, words)).width)) + 2 * pad-x + 1pt
+
+// The least that a column can do with, and what it needs in order not to wrap. Needs context.
+#let needs(column) = {
+  let head = widest((..column.label.split(), column.unit), 600)
+  let whole = calc.max(head, widest(column.longest, 600))
+  let least = if column.numeric { whole } else { calc.max(head, widest((column.longest_word,), 400), calc.min(whole, 60pt)) }
+  (least: least, whole: whole, easy: calc.max(whole, widest((column.label,), 600)))
+}
+
+// Spare room goes first to text that would wrap, then to headings, and then to every column alike.
+#let widths(columns, room) = {
+  let all = columns.map(needs)
+  let found = all.map(it => it.least)
+  for (goal, eager) in (("whole", column => calc.sqrt(column.length + 1)), ("easy", _ => 1)) {
+    for _ in columns {
+      let wanting = range(all.len()).filter(k => found.at(k) < all.at(k).at(goal))
+      let spare = room - found.sum()
+      if spare < 0.5pt or wanting.len() == 0 { break }
+      let total = wanting.map(k => eager(columns.at(k))).sum()
+      for k in wanting {
+        found.at(k) = calc.min(all.at(k).at(goal), found.at(k) + spare * eager(columns.at(k)) / total)
+      }
+    }
+  }
+  found.map(width => width + calc.max(room - found.sum(), 0pt) / found.len())
+}
+
+#let cells(it, columns) = {
+  let head(column) = {
+    text(weight: 600, column.label)
+    if it.columns.any(other => other.unit != "") { linebreak() + text(fill: muted, column.unit + sym.zws) }
+  }
+  let rows = it.rows
+  for place in it.strong { rows.at(place) = rows.at(place).map(words => text(weight: 600, words)) }
+  let after-number(x) = x > 0 and it.columns.at(x - 1).numeric and not it.columns.at(x).numeric
+  table(
+    columns: columns,
+    align: it.columns.map(column => if column.numeric { right } else { left }),
+    inset: range(columns.len()).map(x => (left: if after-number(x) { 3 * pad-x } else { pad-x }, right: pad-x, y: 3.6pt)),
+    stroke: (x: none, y: 0.4pt + faint),
+    table.header(
+      ..it.columns.map(column => table.cell(align: bottom, fill: wash, head(column))),
+      table.hline(stroke: 0.7pt + accent),
+    ),
+    ..rows.flatten(),
+  )
+}
+
+#let data-table(it) = block(width: 100%, above: 15pt, breakable: it.rows.len() > 10, {
+  block-title(it.title)
+  set text(8pt)
+  set par(leading: 0.45em)
+  context {
+    let room = page.width - 2 * margin
+    let columns = widths(it.columns, room)
+    let shrink = calc.min(1, room / columns.sum())
+    set text(8pt * shrink * shrink)
+    cells(it, columns.map(width => width * shrink))
+  }
+  let helps = it.columns.filter(column => column.help != "").map(column => [#text(weight: 600, column.label): #column.help])
+  small-print((..if it.caption != "" { (it.caption,) }, ..helps).join(" "))
+})
