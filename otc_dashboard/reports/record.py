@@ -1,8 +1,10 @@
 """A plan as plain data: the JSON document, and flat rows with the same field names."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
+from otc_dashboard.planning.confidence.ranges import quick_outlook
 from otc_dashboard.planning.notes import plan_notes, unallocated_reason
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scoring import score
@@ -25,7 +27,7 @@ def plan_record(plan: Plan) -> dict[str, Any]:
         "currency": plan.currency,
         "unallocated": plan.unallocated,
         "unallocated_reason": unallocated_reason(plan),
-        "summary": vars(score(plan)),
+        "summary": {**vars(score(plan)), "under_doubt": asdict(quick_outlook(plan))},
         "window": window
         and {"steps": len(window.steps), "period_steps": len(window.period), "night_share": window.night_share},
         "surrogate_rmse": model and model.fit.rmse,

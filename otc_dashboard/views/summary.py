@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from otc_dashboard.planning.confidence.ranges import quick_outlook
 from otc_dashboard.planning.notes import unallocated_reason
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.reasons import drivers
 from otc_dashboard.planning.scoring import by_population, score
 from otc_dashboard.views.blocks import Figure, Figures
 from otc_dashboard.views.terms import Terms
-from otc_dashboard.wording import count, degrees, listed, percent
+from otc_dashboard.wording import count, degrees, fixed, listed, percent
 
 _CLEAR_LEAD = 2
 
@@ -53,13 +54,35 @@ def what_decided(plan: Plan) -> str:
     )
 
 
+def chance(share: float) -> str:
+    """Draws never prove that something is certain or impossible."""
+    return "over 99 %" if share > 0.99 else "under 1 %" if share < 0.01 else percent(share)
+
+
+def degree_range(low: float, high: float) -> str:
+    if 0 < high < 0.00095:
+        return "under 0.001 °C"
+    digits = 3 if abs(high) < 0.0995 else 2
+    return f"{fixed(low, digits)} to {fixed(high, digits)} °C"
+
+
 def headline_figures(plan: Plan) -> Figures:
-    terms, own, plain = Terms(plan), score(plan), score(plan, by_population(plan))
+    terms, rival = Terms(plan), by_population(plan)
+    own, plain, outlook = score(plan), score(plan, rival), quick_outlook(plan, rival)
     everyone, basis = float(plan.zoning.exposed.sum()), "population" if plan.zoning.has_people else "area"
+
+    def likely(low: float, high: float) -> str:
+        return f"likely {degree_range(low, high)}" if high > low else ""
+
+    compared = f"better in {chance(outlook.beats_population.value)} of draws"
     return Figures(
         [
-            Figure(degrees(own.cooling), terms.per_resident, f"of {terms.index}"),
-            Figure(degrees(own.cooling_where_funded), "In the funded places", f"at most {degrees(own.most_cooling)}"),
+            Figure(degrees(own.cooling), terms.per_resident, likely(outlook.low, outlook.high)),
+            Figure(
+                degrees(own.cooling_where_funded),
+                "In the funded places",
+                likely(outlook.funded_low, outlook.funded_high),
+            ),
             Figure(
                 terms.people(own.reached),
                 terms.reached,
@@ -68,7 +91,7 @@ def headline_figures(plan: Plan) -> Figures:
             Figure(
                 f"{own.cooling / plain.cooling:.2f} ×" if plain.cooling > 0 else "–",
                 f"Against a split by {basis}",
-                f"which gives {degrees(plain.cooling)}",
+                compared if own.cooling > 0 else "",
             ),
         ]
     )

@@ -1,0 +1,1 @@
+"""How sure a plan is: its outcomes under doubt, and simulation as a check on the mathematics."""
