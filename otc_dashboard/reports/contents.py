@@ -1,23 +1,37 @@
 """The chapters of a report, in order. The PDF and the workbook both follow this list."""
 
+from dataclasses import replace
+from itertools import takewhile
+
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.reports.zone_chapters import reason_sections, risk_sections, zone_sections
 from otc_dashboard.views.assumptions import assumptions_section
 from otc_dashboard.views.benefits import benefit_sections
-from otc_dashboard.views.blocks import Section
+from otc_dashboard.views.blocks import Chart, Section
+from otc_dashboard.views.confidence import report_sections
 from otc_dashboard.views.heat_island.chapter import study_sections
+from otc_dashboard.views.measures import measure_sections
 from otc_dashboard.views.tradeoffs import tradeoff_sections
 
 ZONES, ASSUMPTIONS, RISK = "Zones", "Assumptions", "Risk"
 
 
+def _measures(plan: Plan) -> list[Section]:
+    """Without the purchases by zone, from their chart on: the first chapter has those."""
+    first, *rest = measure_sections(plan)
+    return [replace(first, blocks=list(takewhile(lambda block: not isinstance(block, Chart), first.blocks))), *rest]
+
+
 def chapters(plan: Plan) -> dict[str, list[Section]]:
     """Sections by their chapter's title. A chapter with no sections is left out."""
+    funded = plan.amounts.any()
     found = {
         ZONES: zone_sections(plan),
         "Reasons": reason_sections(plan),
-        "Benefits": benefit_sections(plan),
+        "Benefits": benefit_sections(plan) if funded else [],
         "Trade-offs": tradeoff_sections(plan),
+        "Measures": _measures(plan),
+        "Confidence": report_sections(plan) if funded else [],
         "Heat island": study_sections(plan.study),
         ASSUMPTIONS: [assumptions_section(plan)],
         RISK: risk_sections(plan),

@@ -1,13 +1,13 @@
 """The words that open a report."""
 
-from typing import Any
-
 from otc_dashboard.planning.notes import window_note
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.reports.zone_chapters import priced
+from otc_dashboard.views.blocks import Text
+from otc_dashboard.views.confidence import main_doubt
+from otc_dashboard.views.measures import purchases_section
 from otc_dashboard.views.summary import what_decided
 from otc_dashboard.views.terms import Terms
-from otc_dashboard.wording import count, listed
+from otc_dashboard.wording import count
 
 
 def title(plan: Plan) -> str:
@@ -23,17 +23,15 @@ def subtitle(plan: Plan) -> str:
 
 
 def _bought(plan: Plan) -> str:
-    """The whole city's purchases."""
-    totals: dict[str, dict[str, Any]] = {}
-    for item in (item for zone in plan.zones for item in zone["measures"] if "units" in item):
-        total = totals.setdefault(item["name"], {**item, "amount": 0.0, "units": 0.0})
-        total.update(amount=total["amount"] + item["amount"], units=total["units"] + item["units"])
-    return f"About {listed(priced(plan, list(totals.values())))}." if totals else ""
+    return " ".join(block.text for block in purchases_section(plan).blocks if isinstance(block, Text))
 
 
 def main_points(plan: Plan) -> dict[str, str]:
-    """Short paragraphs by their headings; empty where there is nothing to say."""
+    """Short paragraphs by their headings; none where nothing is allocated."""
+    if not plan.amounts.any():
+        return {}
     return {
         "What decided it": what_decided(plan),
         "What the money buys": _bought(plan),
+        "The main doubt": main_doubt(plan),
     }

@@ -18,7 +18,7 @@ from otc_dashboard.wording import count
 UNALLOCATED, BUDGET = "Unallocated", "Budget"
 
 _MONEY = ("name", "amount", "weight", "population", "cooling")
-_MOST_ROWS = 400
+_MOST_FUNDED = 350
 _LEADING, _NEAREST = 5, 3
 
 
@@ -31,15 +31,18 @@ def closing_rows(plan: Plan) -> list[dict[str, Any]]:
     budget = plan.scenario.budget
     return [
         {"name": UNALLOCATED, "amount": plan.unallocated, "weight": plan.unallocated / budget},
-        {"name": BUDGET, "amount": budget, "weight": 1.0, "total": True},
+        {"name": BUDGET, "amount": budget, "weight": 1.0, "is_sum": True},
     ]
 
 
-def priced(plan: Plan, bought: Sequence[Mapping[str, Any]]) -> list[str]:
-    """Such as "2,100 trees ($1.2 million)", the dearest first."""
-    items = sorted((item for item in bought if "units" in item), key=lambda item: -item["amount"])
-    words = purchases_in_words({"measures": items})
-    return [f"{phrase} ({Terms(plan).money(item['amount'])})" for phrase, item in zip(words, items, strict=True)]
+def _priced(plan: Plan, zone: Mapping[str, Any]) -> str:
+    """Such as "2,100 trees ($1.2 million)". A zone's only purchase needs no price."""
+    words, items = purchases_in_words(zone), zone["measures"]
+    if len(words) == 1 and items[0]["amount"] == zone["amount"]:
+        return words[0]
+    return "; ".join(
+        f"{phrase} ({Terms(plan).money(item['amount'])})" for phrase, item in zip(words, items, strict=False)
+    )
 
 
 def _filled(columns: Sequence[Column], rows: Sequence[Mapping[str, Any]]) -> list[Column]:
@@ -49,8 +52,8 @@ def _filled(columns: Sequence[Column], rows: Sequence[Mapping[str, Any]]) -> lis
 def _money_table(plan: Plan) -> Table:
     columns = [*(column for column in zone_columns(plan) if column.key in _MONEY), Column("buys", "What it buys")]
     funded = [zone for zone in ranked(plan) if zone["amount"]]
-    rows = [{**zone, "buys": "; ".join(priced(plan, zone["measures"]))} for zone in funded[:_MOST_ROWS]]
-    if rest := funded[_MOST_ROWS:]:
+    rows = [{**zone, "buys": _priced(plan, zone)} for zone in funded[:_MOST_FUNDED]]
+    if rest := funded[_MOST_FUNDED:]:
         sums = {key: sum(zone[key] for zone in rest) for key in ("amount", "weight")}
         rows.append({"name": count(len(rest), "other zone"), **sums})
     rows += closing_rows(plan)
@@ -66,19 +69,13 @@ def zone_sections(plan: Plan) -> list[Section]:
 
 def risk_sections(plan: Plan) -> list[Section]:
     rows, columns = ranked(plan), [c for c in zone_columns(plan) if c.key not in ("amount", "weight", "cooling")]
-    cut = (
-        f"The first {_MOST_ROWS} of {len(rows):,} zones; the workbook has them all. " if len(rows) > _MOST_ROWS else ""
-    )
-    blocks: list[Block] = [
-        Text(f"{cut}In order of money, and then of stress.", "note"),
-        Table("", _filled(columns, rows), rows[:_MOST_ROWS]),
-    ]
+    blocks: list[Block] = [Text("In order of money, and then of stress."), Table("", _filled(columns, rows), rows)]
     return [Section("Risk (STAR) by zone", blocks)] if rows else []
 
 
 def _nearest_unfunded(plan: Plan) -> list[int]:
-    """The zones that a larger budget would fund first."""
-    order = np.argsort(-plan.market.entry_prices, kind="stable")
+    """The zones that a larger budget would fund first; failing that, the most stressed."""
+    order = np.lexsort((-plan.scenario.sign * plan.assessment.risk.zones.mean, -plan.market.entry_prices))
     return order[(plan.known & (plan.amounts == 0))[order]][:_NEAREST].tolist()
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from otc_dashboard.views.colours import round_step
 from otc_dashboard.wording import compact, fixed
@@ -31,6 +31,13 @@ class Axis:
 
     def _share(self, value: float) -> float:
         return round((value - self.low) / (self.high - self.low), 5)
+
+    def cut(self, least: float, most: float) -> "Axis":
+        """A linear axis that ends at these values, round or not."""
+        if self.log:
+            return self
+        low, high = (least, most) if self.low < self.high else (most, least)
+        return replace(self, low=low, high=high, ticks=[tick for tick in self.ticks if least <= tick[0] <= most])
 
     def drawn(self) -> dict[str, object]:
         ticks = [(self._share(value), text) for value, text in self.ticks]

@@ -59,11 +59,11 @@ class _Plot:
         xs += [mark.value for mark in chart.marks if mark.axis == "x"]
         ys += [mark.value for mark in chart.marks if mark.axis == "y"]
         self.y = number_axis(chart.y_label, ys, chart.log_y)
-        self.x = (
-            named_axis(chart.x_label, names, chart.horizontal)
-            if names
-            else number_axis(chart.x_label, xs, chart.log_x, chart.horizontal)
-        )
+        if names:
+            self.x = named_axis(chart.x_label, names, chart.horizontal)
+        else:
+            self.x = number_axis(chart.x_label, xs, chart.log_x, chart.horizontal)
+            self.x = self.x.cut(min(xs) - self.width / 4, max(xs) + self.width / 4) if centres else self.x
 
     def point(self, x: float, y: float | None) -> Point | None:
         along, across = self.x.at(x), self.y.at(y)
@@ -122,6 +122,11 @@ class _Plot:
                     yield {"text": show(end), "at": point, "side": "right" if self.chart.horizontal else "above"}
 
 
+def _shade(series: Series, colour: str) -> str:
+    """Bars are paler under whiskers, so that those show."""
+    return f"{colour}99" if series.kind == "bar" and len(series.high) else colour
+
+
 def _frame(block: Chart | Heatmap, bottom: Axis, left: Axis) -> Drawn:
     return {
         "type": "plot",
@@ -135,7 +140,7 @@ def _frame(block: Chart | Heatmap, bottom: Axis, left: Axis) -> Drawn:
 def chart_drawn(chart: Chart, peers: Sequence[Chart] = ()) -> Drawn:
     """The y axis also covers the values of ``peers``, so that the charts can be compared."""
     plot, palette = _Plot(chart, peers), cycle(PALETTE)
-    coloured = [(series, series.colour or next(palette)) for series in chart.series]
+    coloured = [(series, _shade(series, series.colour or next(palette))) for series in chart.series]
     marks = [
         {"upright": (mark.axis == "x") != chart.horizontal, "at": at, "text": mark.label}
         for mark in chart.marks

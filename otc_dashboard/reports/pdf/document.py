@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from otc_dashboard.views.blocks import Block, Chart, Figures, Heatmap, Map, Sect
 from otc_dashboard.views.cells import cell
 
 _TEMPLATE = Path(__file__).with_name("report.typ")
+_MOST_ROWS = 400
+_THE_REST = "The spreadsheet formats hold every row."
 _RESPELT = "Letters that the report's fonts lack are spelt in Latin letters"
 
 
@@ -24,10 +26,18 @@ class Front:
     """A first page that stands alone. ``points`` are short paragraphs by their headings."""
 
     decision: str
-    figures: Figures
+    figures: Figures | None
     map: Map | None
     chart: Chart | None
     points: Mapping[str, str]
+
+
+def _shortened(table: Table) -> Table:
+    if len(table.rows) <= _MOST_ROWS:
+        return table
+    note = f"first {_MOST_ROWS} of {len(table.rows):,} rows"
+    title = f"{table.title}: the {note}" if table.title else f"The {note}"
+    return replace(table, title=title, rows=table.rows[:_MOST_ROWS], caption=f"{table.caption} {_THE_REST}".strip())
 
 
 def _table(table: Table) -> Drawn:
@@ -42,7 +52,6 @@ def _table(table: Table) -> Drawn:
             {
                 "label": column.label,
                 "unit": column.unit,
-                "help": column.help,
                 "numeric": column.digits is not None,
                 "longest": sorted(set(texts), key=lambda text: (len(text.encode()), text))[-5:],
                 "longest_word": max(sorted(words), key=len, default="")[:20],
@@ -54,8 +63,12 @@ def _table(table: Table) -> Drawn:
         "title": table.title,
         "caption": table.caption,
         "columns": columns,
+        "helps": [
+            (" and ".join(column.label for column in table.columns if column.help == words), words)
+            for words in dict.fromkeys(column.help for column in table.columns if column.help)
+        ],
         "rows": rows,
-        "strong": [place for place, row in enumerate(table.rows) if row.get("total")],
+        "strong": [place for place, row in enumerate(table.rows) if row.get("is_sum")],
     }
 
 
@@ -66,7 +79,7 @@ def _drawn(block: Block | None, untitled: Sequence[Chart] = ()) -> Drawn | None:
         case Figures():
             return {"type": "figures", **asdict(block)}
         case Table() if block.rows:
-            return _table(block)
+            return _table(_shortened(block))
         case Chart() if block.series:
             return chart_drawn(block, () if block.title else untitled)
         case Heatmap():

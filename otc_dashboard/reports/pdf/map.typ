@@ -1,11 +1,12 @@
 // A map, with its names, legend and scale bar.
 #import "theme.typ": *
 
+// A name that would hide its shape stands above it, on a leader.
 #let name-label(it, width, height) = {
-  let body = box(fill: white.transparentize(15%), inset: 1.8pt, radius: 1.5pt, clipped(it.text, 90pt))
+  let body = box(fill: white.transparentize(10%), inset: 1.8pt, radius: 1.5pt, clipped(it.text, 90pt))
+  if it.above { body = box(align(center, stack(body, line(length: 9pt, angle: 90deg, stroke: 0.5pt + ink)))) }
   let size = measure(body)
-  let (x, y) = (it.at.at(0) * width, it.at.at(1) * height)
-  if it.beside { (x - size.width / 2, y + 4pt, body) } else { (x - size.width / 2, y - size.height / 2, body) }
+  (it.at.at(0) * width - size.width / 2, it.at.at(1) * height - size.height / if it.above { 1 } else { 2 }, body)
 }
 
 #let scale-bar(bar, width) = stack(
@@ -32,7 +33,7 @@
   ))
 }
 
-#let map(it, tallest: 250pt) = block(breakable: false, width: 100%, above: 15pt, {
+#let map(it, tallest: 205pt) = block(breakable: false, width: 100%, above: 15pt, {
   block-title(it.title)
   layout(size => sized-map(it, size.width, tallest))
   small-print(it.caption)

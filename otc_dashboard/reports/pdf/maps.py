@@ -45,15 +45,15 @@ def _elements(shapes: Shapes, colours: list[str], faint: Bools, named: Bools) ->
 
 
 def _names(block: Map, shapes: Shapes, named: Bools, size: Floats) -> list[Drawn]:
-    """Every name where there are few; otherwise those of the highest values."""
+    """Every name where there are few; otherwise those of the highest values, unless they tie with the rest."""
     values = np.nan_to_num(np.array(block.values, dtype=float), nan=-np.inf)
     order = np.argsort(-values, kind="stable")
     order = order[(named & ~shapely.is_empty(shapes))[order]]
-    if len(order) > _NAMED_ALL:
-        order = order[values[order] > values[order].min()][:_NAMED]
+    if many := len(order) > _NAMED_ALL:
+        order = order[values[order] > values[order[_NAMED]]]
     spots = shapely.get_coordinates(shapely.point_on_surface(shapes[order])) / size
     return [
-        {"text": block.names[k], "at": spot, "beside": bool(shapely.get_dimensions(shapes[k]) == 0)}
+        {"text": block.names[k], "at": spot, "above": many or bool(shapely.get_dimensions(shapes[k]) == 0)}
         for k, spot in zip(order, spots.tolist(), strict=True)
     ]
 

@@ -13,5 +13,6 @@ _BARS_BESIDE_MAP, _BARS_ALONE = 8, 16
 def plan_pdf(plan: Plan) -> bytes:
     picture = zone_map(plan, "amount" if plan.amounts.any() else "mean")
     bars = ranked_bars(plan, _BARS_BESIDE_MAP if picture else _BARS_ALONE)
-    front = Front(decision(plan), headline_figures(plan), picture, bars, main_points(plan))
+    figures = headline_figures(plan) if plan.amounts.any() else None
+    front = Front(decision(plan), figures, picture, bars, main_points(plan))
     return document(title(plan), subtitle(plan), chapters(plan), plan.study.labels, front)

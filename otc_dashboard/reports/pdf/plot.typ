@@ -67,16 +67,17 @@
   }
 }
 
-#let plot(it, row: 14pt, tall: 125pt) = block(breakable: false, width: 100%, above: 15pt, {
+#let plot(it, row: 14pt, tall: 108pt) = block(breakable: false, width: 100%, above: 15pt, {
   block-title(it.title)
   set text(small)
   set par(leading: 0.45em, spacing: 5pt)
   layout(size => {
     let ticks = it.left.ticks.map(((at, label)) => (at, clipped(label, 0.38 * size.width)))
     let gutter = calc.max(0pt, ..ticks.map(((_, body)) => measure(body).width)) + 5pt
+    let ends = it.labels.filter(label => label.side == "right").map(label => measure(label.text).width + 3pt)
     let rows = ticks.len()
     let height = if it.left.named { rows * if rows > 16 { 9pt } else { row } } else { tall }
-    let width = size.width - gutter - if it.labels.any(label => label.side == "right") { 22pt } else { 9pt }
+    let width = size.width - gutter - calc.max(9pt, ..ends)
     if it.left.label != "" { block(below: 0pt, text(fill: muted, it.left.label)) }
     v(if it.marks.len() > 0 or not it.left.named { 11pt } else { 3pt })
     grid(
@@ -90,6 +91,6 @@
       none, align(center, text(fill: muted, it.bottom.label)),
     )
   })
-  legend(it)
+  if it.legend.len() > 0 { block(above: 8pt, legend(it)) }
   small-print(it.caption)
 })

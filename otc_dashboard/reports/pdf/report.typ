@@ -42,18 +42,19 @@
 }
 
 #let paragraph(it) = units-kept(if it.tone == "lead" { block(sticky: true, text(11pt, it.text)) } else if it.tone == "note" {
-  block(above: 8pt, text(8.5pt, fill: muted, it.text))
+  block(above: 8pt, text(8pt, fill: muted, it.text))
 } else if it.tone == "warning" {
   block(width: 100%, fill: rgb("#fdf1e7"), inset: 7pt, radius: 2pt, text(fill: rgb("#8a3410"), it.text))
 } else { par(it.text) })
 
 #let figures(it) = block(above: 14pt, below: 14pt, breakable: false, grid(
-  columns: (1fr,) * calc.clamp(it.items.len(), 1, 4),
+  columns: (1fr,) * if it.items.len() in (1, 2, 3, 5, 6) { 3 } else { 4 },
   gutter: 6pt,
   inset: 8pt,
   ..it.items.map(item => grid.cell(fill: wash, {
     set par(leading: 0.45em, spacing: 6pt)
-    par(text(if item.value.clusters().len() > 12 { 13pt } else { 18pt }, weight: 600, fill: accent, item.value))
+    let long = it.items.any(other => other.value.clusters().len() > 13)
+    par(text(if long { 13pt } else { 18pt }, weight: 600, fill: accent, item.value))
     par(text(8.5pt, weight: 600, item.label))
     if item.detail != "" { par(text(8pt, fill: muted, item.detail)) }
   })),
@@ -83,24 +84,6 @@
   block(width: 100%, inset: (bottom: 9pt), stroke: (bottom: 0.8pt + accent), text(fill: muted, units-kept(report.subtitle)))
 }
 
-// The map takes whatever height the words leave.
-#let front(it) = {
-  let length = it.decision.len()
-  block(above: 14pt, text(if length > 500 { 10pt } else if length > 220 { 12.5pt } else { 15pt }, weight: 600, units-kept(it.decision)))
-  figures(it.figures)
-  let points = it.points.map(((title, words)) => block-title(title) + par(units-kept(words)))
-  let abreast = grid(columns: (1fr,) * calc.max(points.len(), 1), column-gutter: 16pt, ..points)
-  if it.map != none {
-    block-title(it.map.title)
-    block(height: 1fr, width: 100%, above: 0pt, layout(size => sized-map(it.map, size.width, size.height - 26pt)))
-    if it.chart == none { abreast } else { beside(plot(it.chart, row: 15pt), points.join()) }
-  } else {
-    block(above: 18pt, below: 22pt, abreast)
-    if it.chart != none { plot(it.chart, row: 19pt) }
-  }
-  pagebreak()
-}
-
 #let contents = context {
   set text(8.5pt)
   let entries = query(heading.where(level: 1)).enumerate(start: 1).map(((number, it)) => link(it.location())[
@@ -109,8 +92,27 @@
   block(fill: wash, inset: 10pt, grid(columns: (1fr,) * 3, column-gutter: 18pt, row-gutter: 7pt, ..entries))
 }
 
+// The map takes whatever height the words leave.
+#let front(it) = {
+  let length = it.decision.len()
+  block(above: 14pt, text(if length > 500 { 10pt } else if length > 220 { 12.5pt } else { 15pt }, weight: 600, units-kept(it.decision)))
+  if it.figures != none { figures(it.figures) }
+  let points = it.points.map(((title, words)) => block-title(title) + par(units-kept(words)))
+  if it.map != none {
+    block-title(it.map.title)
+    block(height: 1fr, width: 100%, above: 0pt, layout(size => sized-map(it.map, size.width, size.height - 26pt)))
+    if it.chart != none { beside(plot(it.chart, row: 15pt), points.join()) }
+  } else {
+    block(above: 18pt, below: 22pt, grid(columns: (1fr,) * 3, column-gutter: 16pt, ..points))
+    if it.chart != none { plot(it.chart, row: 17pt) }
+    v(1fr)
+  }
+  let full = it.map != none and it.chart != none
+  if full { pagebreak() + contents } else { contents + pagebreak() }
+}
+
 #masthead
-#if report.front != none { front(report.front) + contents }
+#if report.front != none { front(report.front) }
 #for chapter in report.chapters {
   let alone = chapter.sections.len() == 1
   let name = if alone and chapter.title != "" and chapter.sections.first().title != "" {

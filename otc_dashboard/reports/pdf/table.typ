@@ -9,14 +9,14 @@
   let head = widest((..column.label.split(), column.unit), 600)
   let whole = calc.max(head, widest(column.longest, 600))
   let least = if column.numeric { whole } else { calc.max(head, widest((column.longest_word,), 400), calc.min(whole, 60pt)) }
-  (least: least, whole: whole, easy: calc.max(whole, widest((column.label,), 600)))
+  (least: least, airy: least + 9pt, whole: whole, easy: calc.max(whole, widest((column.label,), 600)))
 }
 
-// Spare room goes first to text that would wrap, then to headings, and then to every column alike.
+// Spare room goes first between the columns, then to text that would wrap, to headings, and to all alike.
 #let widths(columns, room) = {
   let all = columns.map(needs)
   let found = all.map(it => it.least)
-  for (goal, eager) in (("whole", column => calc.sqrt(column.length + 1)), ("easy", _ => 1)) {
+  for (goal, eager) in (("airy", _ => 1), ("whole", column => calc.sqrt(column.length + 1)), ("easy", _ => 1)) {
     for _ in columns {
       let wanting = range(all.len()).filter(k => found.at(k) < all.at(k).at(goal))
       let spare = room - found.sum()
@@ -62,6 +62,6 @@
     set text(8pt * shrink * shrink)
     cells(it, columns.map(width => width * shrink))
   }
-  let helps = it.columns.filter(column => column.help != "").map(column => [#text(weight: 600, column.label): #column.help])
+  let helps = it.helps.map(((label, words)) => [#text(weight: 600, label): #words])
   small-print((..if it.caption != "" { (it.caption,) }, ..helps).join(" "))
 })
