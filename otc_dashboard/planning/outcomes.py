@@ -42,7 +42,8 @@ class Outcome:
     """Totals over the ``days`` of the data, with one entry for each published curve.
 
     Heat takes ``lost`` without the plan. The plan gives back ``saved`` once its measures are fully grown, and
-    ``by_year`` (years, curves) as they grow. A year has ``year_days`` such days, where that is known.
+    ``by_year`` (years, curves) as they grow. A year has ``year_days`` such days, where that is known. The data
+    cover ``hours_a_day`` of each.
     """
 
     lost: Floats
@@ -50,6 +51,7 @@ class Outcome:
     by_year: Floats
     days: int
     year_days: float | None
+    hours_a_day: float = 24
 
     @property
     def scale(self) -> float:
@@ -151,7 +153,7 @@ def work_hours(plan: Plan) -> Outcome | Needs:
     worked = scenario.outdoor_workers / 100 * hours * scenario.work_days / 7
     _, by_day, by_night = index_changes(assessment, plan.offer.air, plan.offer.radiant)
     totals = _totals(plan, histogram_of(assessment), (by_day, by_night), gain, worked)
-    return Outcome(*totals, len(dates), _year_days(scenario, dates))
+    return Outcome(*totals, len(dates), _year_days(scenario, dates), hours / len(dates))
 
 
 def deaths(plan: Plan) -> Outcome | Needs:

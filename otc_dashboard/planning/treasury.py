@@ -115,6 +115,7 @@ def treasury_record(plan: Plan) -> dict[str, Any]:
         record["work_hours"] = {
             "days": work.days,
             "days_a_year": work.year_days,
+            "hours_a_day": work.hours_a_day,
             "lost": _spread(work.lost),
             "regained": _spread(work.saved),
             "regained_by_curve": dict(zip(CURVES, work.saved.tolist(), strict=True)),

@@ -56,30 +56,18 @@ def catalogue_hint(plan: Plan) -> str:
 
 
 def _by_measure(plan: Plan) -> Table:
-    spent, total = plan.purchases.sum(axis=0).tolist(), float(plan.amounts.sum())
-    rows = [
-        {"name": m.name, "amount": amount, "share": amount / total, "units": units, "unit": m.unit, "zones": zones}
-        for m, amount, units, zones in zip(
-            plan.offer.measures,
-            spent,
-            units_bought(plan).tolist(),
-            (plan.purchases > 0).sum(axis=0).tolist(),
-            strict=False,
-        )
-        if amount
-    ]
-    rows.sort(key=lambda row: -row["amount"])
-    if spent[-1]:
-        rows.append({"name": "Nothing left to buy", "amount": spent[-1], "share": spent[-1] / total})
+    *spent, idle = plan.purchases.sum(axis=0).tolist()
+    bought = sorted(zip(spent, units_bought(plan).tolist(), plan.offer.measures, strict=True), key=lambda row: -row[0])
+    rows = [{"name": m.name, "amount": amount, "units": units, "unit": m.unit} for amount, units, m in bought if amount]
+    if idle:
+        rows.append({"name": "Nothing left to buy", "amount": idle})
     columns = [
         Column("name", "Measure"),
         Column("amount", "Amount", plan.currency, 0),
-        Column("share", "Share", "%", 1),
         Column("units", "Buys", "", 0),
         Column("unit", "Unit"),
-        Column("zones", "Zones", "", 0),
     ]
-    caption = f"Amounts pay for purchase, upkeep and replacement over {count(plan.scenario.horizon, 'year')}."
+    caption = f"The present value of purchase, upkeep and replacement over {count(plan.scenario.horizon, 'year')}."
     return Table("By measure", columns, rows, caption)
 
 

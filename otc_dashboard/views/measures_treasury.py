@@ -34,7 +34,7 @@ def _range(values: Floats) -> str:
 def _period(outcome: Outcome) -> str:
     if outcome.year_days is None:
         return f"in the data's {count(outcome.days, 'day')}, not a year"
-    return f"a year, from {count(outcome.days, 'day')} of data taken for {outcome.year_days:.0f}"
+    return f"a year ({count(outcome.days, 'day')} of data, scaled to {outcome.year_days:.0f})"
 
 
 def _figures(plan: Plan, found: Treasury) -> Iterator[Figure]:
@@ -106,8 +106,9 @@ def _work_table(plan: Plan, work: Outcome) -> Table:
     ]
     caption = (
         f"Hours {_period(work)}, with measures fully grown. From WBGT, for {scenario.work_intensity} work from "
-        f"{scenario.work_start}:00 to {scenario.work_end}:00 on {scenario.work_days:g} days a week. Workers are "
-        "assumed to be where residents are. The headline is the mean of the four published curves."
+        f"{scenario.work_start}:00 to {scenario.work_end}:00 (the data cover {work.hours_a_day:.2g} of those hours a "
+        f"day) on {scenario.work_days:g} days a week. Workers are assumed to be where residents are. The headline is "
+        "the mean of the four published curves."
     )
     return Table("Work hours by curve", columns, rows, caption)
 

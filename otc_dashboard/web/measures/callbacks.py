@@ -18,7 +18,7 @@ from otc_dashboard.views.measures_catalogue import capacities_note, sources_tabl
 from otc_dashboard.views.measures_treasury import treasury_section
 from otc_dashboard.web import ids
 from otc_dashboard.web.blocks import draw
-from otc_dashboard.web.context import Request, plan_for
+from otc_dashboard.web.context import Request, changed_settings, plan_for
 from otc_dashboard.web.measures.grid import Row, columns_of, edited_catalogue, rows_of
 from otc_dashboard.web.measures.layout import SLUG, TREASURY
 from otc_dashboard.web.page import fill_sections
@@ -103,7 +103,7 @@ def _change(_triggers: Any, rows: list[Row], file_names: list[str], request: Req
         message = draw(Text(f"{error} Nothing was changed.", "warning"))
         return {"change": no_update, "rows": rows_of(plan.asked.catalogue), "message": message, "emptied": emptied}
     return {
-        "change": {"set": scenario.model_dump(mode="json", include=set(changes))},
+        "change": {"set": {name: changed_settings(scenario).get(name) for name in changes}},
         "rows": rows_of(scenario.catalogue),
         "message": draw(Text(" ".join(notes))) if notes else None,
         "emptied": emptied,

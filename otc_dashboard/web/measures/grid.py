@@ -53,18 +53,21 @@ def _typed(name: str, value: Any) -> Any:
     return value if np.isnan(number) else float(number)
 
 
+def _moved_out(figures: Row, before: Measure) -> list[str]:
+    """The figures that had a range, and now lie outside it."""
+    spans = {figure: before.span(figure) for figure in RANGED if isinstance(figures.get(figure), int | float)}
+    return [figure for figure, (low, _, high) in spans.items() if low < high and not low <= figures[figure] <= high]
+
+
 def edited_catalogue(rows: list[Row], before: Catalogue) -> tuple[Catalogue, list[str]]:
     """The grid's measures, and notes. A figure that is moved out of its range loses that range."""
     typed, notes = {}, []
     for place, row in enumerate(rows):
         figures = {name: value for name in Measure.model_fields if (value := _typed(name, row.get(name))) is not None}
-        for figure in RANGED if place < len(before) else ():
-            (low, old, high), new = before[place].span(figure), figures.get(figure)
-            ends = [f"{figure}_low", f"{figure}_high"]
-            outside = isinstance(new, int | float) and new != old and not low <= new <= high
-            if outside and [figures.pop(end) for end in ends if end in figures]:
-                notes.append(
-                    f"{before[place].name}: the new {figure} is outside its old range, so it has none now. Enter one under Ranges."
-                )
+        for figure in _moved_out(figures, before[place]) if place < len(before) else ():
+            figures |= {f"{figure}_low": None, f"{figure}_high": None}
+            notes.append(
+                f"{before[place].name}: the {figure} left its range, so it has none now. Add one under Ranges."
+            )
         typed[f"Row {place + 1}"] = figures
     return checked_catalogue(typed), notes
