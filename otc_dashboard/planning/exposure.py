@@ -75,10 +75,10 @@ def count_in_bins(values: Floats, daylight: Bools, places: Ints, cells: int) -> 
     place = np.clip((values - _LOWEST) / _WIDTH + 1e-3, 0, _BINS - 1) + np.float32(_BINS) * ~daylight[:, None]
     place = np.sort(place.T)  # each cell's bins in order, with the missing last
     known = np.isfinite(place)
-    ends = np.zeros(cells + 1, dtype=np.int64)
+    ends = np.zeros(cells + 1, dtype=np.int32)
     ends[places + 1] = known.sum(axis=1)
     bins = place[known].astype(np.int32)
-    counts = csr_array((np.ones(len(bins), dtype=np.float32), bins, ends.cumsum()), shape=(cells, 2 * _BINS))
+    counts = csr_array((np.ones(len(bins), dtype=np.float32), bins, ends.cumsum(out=ends)), shape=(cells, 2 * _BINS))
     counts.sum_duplicates()
     return counts.copy()
 
