@@ -135,6 +135,7 @@ class Map:
     """Polygons and points (drawn on top) in one projection in metres, coloured by value, north up.
 
     ``names`` may be empty, as for the cells of a surface. Shapes that are ``doubtful`` are drawn faint.
+    ``outlines`` are drawn over the shapes, unfilled.
     """
 
     title: str
@@ -144,6 +145,7 @@ class Map:
     scale: Scale
     caption: str = ""
     doubtful: Sequence[bool] = ()
+    outlines: Shapes | None = None
 
 
 Block = Text | Figures | Table | Chart | Heatmap | Map

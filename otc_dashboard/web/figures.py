@@ -178,6 +178,9 @@ def map_figure(block: Map) -> Figure:
         for doubtful in (False, True)
         if (chosen := (colours == colour) & (faint == doubtful) & ~is_point).any()
     ]
+    if block.outlines is not None:
+        edges = _outline(shapely.simplify(block.outlines, (east - west) / 1200), INK, False, False)
+        data.append({**edges, "fill": "none", "opacity": 0.7})
     for chosen, marker in (
         (named & ~is_point, {"opacity": 0}),
         (is_point, {"size": 10, "line": {"color": INK, "width": 1}}),
