@@ -120,6 +120,8 @@
     }
   }
 
+  otc.emptyUploads = (done) => void (done && zones[done.zone].remove());
+
   otc.openUploads = (id) => {
     if (!otc.byId(id)) requestAnimationFrame(() => otc.openUploads(id));
     else if (!zones[id]?.list.isConnected) zones[id] = new DropZone(id);

@@ -15,7 +15,9 @@ _HOMES = {
     "load_scenario": "planning.scenario_file",
     "load_study": "planning.loading",
     "make_plan": "planning.plan",
+    "open_study": "planning.store",
     "save_scenario": "planning.scenario_file",
+    "save_study": "planning.store",
     "write_report": "reports.formats",
 }
 __all__ = list(_HOMES)

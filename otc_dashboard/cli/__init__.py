@@ -10,6 +10,9 @@ from otc_dashboard.errors import InputError
 COMMANDS = {
     "serve": "serve:serve",
     "allocate": "allocate:allocate",
+    "inspect": "data:inspect",
+    "import": "data:import_files",
+    "studies": "data:studies",
     "uhi": "uhi:uhi",
 }
 

@@ -4,26 +4,65 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from otc_dashboard.cli.options import FILE, read_options, settings_from, stacked
+from otc_dashboard.cli.options import FILE, given, read_options, settings_from, stacked
+from otc_dashboard.errors import InputError
 from otc_dashboard.readers.options import ReadOptions
 
 if TYPE_CHECKING:
     from otc_dashboard.planning.study import Study
 
+_FILES = {
+    "climate": "A climate grid. Repeat it for several files.",
+    "stations": "Station readings, and their coordinates. They measure a grid's error, or take its place. Repeat it.",
+    "zones": "The zones that share the budget. Repeat it for several sets of zones.",
+    "population": "Where people live, if not in the zones' own column: polygons, a raster or a table by name.",
+    "stats": "In place of a grid: a CSV of name, mean, variance, population, area_km2.",
+    "index_table": "An index of your own: a table of its inputs and values.",
+}
+_FOR_ANY_TABLE = {"decimal", "encoding"}
+
+file_options = stacked(
+    *(click.option(f"--{role.replace('_', '-')}", type=FILE, multiple=True, help=text) for role, text in _FILES.items())
+)
 study_options = stacked(
-    click.option("--climate", type=FILE, multiple=True, help="A climate grid. Repeat it for several files."),
-    click.option("--zones", type=FILE, help="The zones that share the budget."),
-    click.option("--population", type=FILE, help="Where people live, if not in the zones' own column."),
-    click.option("--stats", type=FILE, help="In place of a grid: a CSV of name, mean, variance, population, area_km2."),
+    click.option("--study", "study_name", metavar="NAME", help="A stored study, in place of files."),
+    file_options,
     click.option("--scheduler", metavar="ADDRESS", help="Read the climate on this dask.distributed cluster."),
     read_options,
 )
 
 
+def files_from(values: dict[str, Any]) -> dict[str, Any]:
+    """The files of each role that has any."""
+    return {role: values[role] for role in _FILES if values[role]}
+
+
 def study_from(values: dict[str, Any]) -> "Study":
-    from otc_dashboard.planning.loading import load_study
     from otc_dashboard.planning.passes import use_cluster
 
-    options = settings_from(ReadOptions, values)
+    files, name = files_from(values), values["study_name"]
+    if name is None and not files and values.get("scenario_file"):
+        name = _study_of_scenario(values)
     use_cluster(values["scheduler"])
-    return load_study(values["climate"], values["zones"], values["population"], values["stats"], options)
+    if name is None:
+        from otc_dashboard.planning.loading import load_study
+
+        return load_study(**files, options=settings_from(ReadOptions, values))
+    from otc_dashboard.planning.store import open_study
+
+    if unused := [*files, *(given(ReadOptions, values).keys() - _FOR_ANY_TABLE)]:
+        raise InputError(
+            f"The study {name!r} holds its data already, so --{unused[0].replace('_', '-')} cannot be used with it. "
+            "Leave it out, or import the files again."
+        )
+    return open_study(name)
+
+
+def _study_of_scenario(values: dict[str, Any]) -> str | None:
+    """The stored study with the data that the scenario was made on."""
+    from otc_dashboard.planning.scenario_file import load_scenario
+    from otc_dashboard.planning.store import entries
+
+    saved = load_scenario(values["scenario_file"])
+    names = [entry.name for entry in entries() if entry.key == saved.fingerprint]
+    return saved.study_name if saved.study_name in names else next(iter(names), None)

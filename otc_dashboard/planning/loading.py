@@ -1,41 +1,224 @@
-"""Files to a study."""
+"""Files to a study. Every file is tried, so that all problems are reported together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from otc_dashboard.errors import InputError
+from otc_dashboard.errors import InputError, InputErrors
+from otc_dashboard.geometry.projection import middle
 from otc_dashboard.planning.demo import demo_study
+from otc_dashboard.planning.loading_zones import as_sets, read_people, read_zones
+from otc_dashboard.planning.option_sharing import Units, is_column, without
+from otc_dashboard.planning.site import cell_weights
 from otc_dashboard.planning.study import Study
 from otc_dashboard.readers.climate import read_climate
+from otc_dashboard.readers.kinds import ROLES, Role, form_of, role_of
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stats import read_stats
-from otc_dashboard.readers.zones import hexagons, read_layer
+from otc_dashboard.readers.zones import hexagons
+from otc_dashboard.records import AIR, VARIABLES, Climate, IndexTable, Layer, Stations
+from otc_dashboard.wording import listed
 
 File = str | Path
+Files = File | Sequence[File] | None
 
 
 def load_study(
-    climate: File | Sequence[File] = (),
-    zones: File | None = None,
+    climate: Files = None,
+    zones: Files = None,
     population: File | None = None,
     stats: File | None = None,
     options: ReadOptions | None = None,
+    *,
+    stations: Files = None,
+    index_table: File | None = None,
+    files: Files = None,
 ) -> Study:
-    """Read a study. Without a climate it uses the demo's, and with no files at all it is the demo."""
-    options = options or ReadOptions()
-    grids = [Path(path) for path in ([climate] if isinstance(climate, str | Path) else climate)]
-    if stats:
-        if grids or zones or population:
+    """Read a study. Without a climate or stations it uses the demo's climate, and with no files at all it is the demo.
+
+    ``stations`` measure the error of a climate grid, or take its place. ``files`` are sorted by what they hold.
+    """
+    given = dict(zip(ROLES, (climate, stations, zones, population, stats, index_table), strict=False))
+    loading = Loading(options or ReadOptions())
+    for role, paths in given.items():
+        for path in _paths(paths):
+            loading.add(path, role)
+    for path in _paths(files):
+        loading.add(path)
+    return loading.study()
+
+
+def _paths(files: Files) -> list[Path]:
+    return [Path(file) for file in ([files] if isinstance(files, str | Path) else files or ())]
+
+
+class Loading:
+    """Gathers files by their roles, and then reads them. ``say`` hears what is being read."""
+
+    def __init__(self, options: ReadOptions, say: Callable[[str], None] = lambda _: None) -> None:
+        self.options, self.say = options, say
+        self.files: dict[Role, list[Path]] = {role: [] for role in ROLES}
+        self.problems: list[InputError] = []
+
+    @contextmanager
+    def _noting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            known = set(map(str, self.problems))
+            self.problems += [problem for problem in getattr(error, "problems", [error]) if str(problem) not in known]
+
+    def add(self, path: Path, role: Role | None = None) -> Role | None:
+        """The role that the file gets; None if it has a problem. A table given as the climate is of stations."""
+        with suppress(InputError):
+            role = "stations" if role == "climate" and form_of(path) == "table" else role
+        with self._noting():
+            role = role or role_of(path, self.options)
+            self.files[role] += [path] * (path not in self.files[role])
+        return role
+
+    def study(self) -> Study:
+        files, study = self.files, None
+        used = [path for role, paths in files.items() for path in paths if role != "unused"]
+        with self._noting():
+            if files["unused"] and not used and not self.problems:
+                raise InputError(f"Nothing can be made of {_names(files['unused'])} alone. Add a climate or zones.")
+            if files["stats"]:
+                study = self._of_stats(len(used))
+            elif used or not self.problems:
+                study = self._of_climate() if used else demo_study()
+        if self.problems or study is None:
+            raise self.problems[0] if len(self.problems) == 1 else InputErrors(self.problems)
+        named = files["stats"] or files["zones"] or files["climate"] or files["stations"]
+        return replace(study, name=named[0].resolve().name.removesuffix(".gz").rsplit(".", 1)[0]) if named else study
+
+    def _one(self, role: Role) -> Path:
+        if len(paths := self.files[role]) > 1:
+            raise InputError(f"{_names(paths)} were each taken as {ROLES[role].lower()}. Keep one of them.", "role")
+        self.say(f"Reading {paths[0].name}")
+        return paths[0]
+
+    def _of_stats(self, files: int) -> Study:
+        from otc_dashboard.readers.stats import read_stats
+
+        path = self._one("stats")
+        if files > 1:
             raise InputError(
-                "Zone statistics take the place of a climate, zones and population: give one or the other."
+                "Zone statistics take the place of a climate, zones and population: give one or the other.", "role"
             )
-        return Study(Path(stats).stem, stats=read_stats(Path(stats), options))
-    study = Study(grids[0].stem, read_climate(grids, options)) if grids else demo_study()
-    if zones:
-        study = Study(Path(zones).stem, study.climate, {"Zones": read_layer(Path(zones), options)})
-    elif grids and study.climate:
-        study = replace(study, zone_sets={"Hexagons": hexagons(study.climate)})
-    if population:
-        study = replace(study, population=read_layer(Path(population), options))
-    return study
+        return Study("", stats=read_stats(path, self.options))
+
+    def _of_climate(self) -> Study | None:
+        files, (sets, people) = self.files, self._zones()
+        zones_read = bool(sets) or not files["zones"]
+        study = self._climate(next(iter(sets.values()), None))
+        if study and not files["zones"]:
+            sets, people = dict(study.zone_sets), study.population
+        if files["population"] and zones_read:
+            with self._noting():
+                grid = study.climate.grid if study and study.climate else None
+                sets, people = read_people(self._one("population"), self.options, sets, grid)
+        if not (study and study.climate and zones_read):
+            return None
+        study = replace(study, zone_sets=sets or {"Hexagons": hexagons(study.climate)}, population=people)
+        if files["zones"]:
+            self._check_overlap(study)
+        return study
+
+    def _check_overlap(self, study: Study) -> None:
+        self.say("Laying the zones on the grid")
+        try:
+            cell_weights(study)
+        except InputError as error:
+            if self.files["climate"] or self.files["stations"]:
+                raise
+            raise InputError(
+                f"No climate was given, so the Singapore demo's is used: add your own grid or stations. {error}"
+            ) from None
+
+    def _zones(self) -> tuple[dict[str, Layer], Layer | None]:
+        paths, people, layers = self.files["zones"], self.files["population"], []
+        for path in paths:
+            self.say(f"Reading {path.name}")
+            with self._noting():
+                tables = [*people, *self.files["stations"]]
+                layers.append(read_zones(path, self.options, tables, alone=len(paths) == 1, with_people=not people))
+        return as_sets(layers)
+
+    def _climate(self, zones: Layer | None) -> Study | None:
+        """A study that still lacks its zones, unless it is the demo."""
+        files, grid, index, study = self.files, None, None, None
+        units = Units(self.options, "stations" if files["stations"] else "index" if files["index_table"] else "grid")
+        with self._noting():
+            grid = self._grid(units, zones) if files["climate"] else None
+        with self._noting():
+            index = self._index(units) if files["index_table"] else None
+        with self._noting():
+            if files["stations"]:
+                study = self._with_stations(units, grid, zones)
+            elif files["climate"]:
+                study = Study("", grid) if grid else None
+            elif not self.problems:
+                study = _on_demo_climate() if zones else demo_study()
+        if study and study.climate and AIR not in study.climate.fields:
+            held = listed([VARIABLES[variable][0] for variable in study.climate.fields])
+            self.problems.append(
+                InputError(
+                    f"{study.climate.source} has {held} but no air temperature, which every index needs. "
+                    f"Add a file that has it, or name it with --variable {AIR}=NAME.",
+                    "variable",
+                )
+            )
+        return study and replace(study, own_index=index)
+
+    def _grid(self, units: Units, zones: Layer | None) -> Climate:
+        self.say(f"Reading {_names(self.files['climate'])}")
+        options, tables = self.options, [*self.files["stations"], *self.files["index_table"]]
+        if self.files["stations"]:
+            options = options.but(stamps=None, wind_height=None)
+        options = options.but(stamps=options.grid_stamps or options.stamps)
+        place = middle(zones.shapes, zones.crs) if zones else None
+
+        def read(options: ReadOptions) -> Climate:
+            try:
+                return read_climate(self.files["climate"], options, place)
+            except InputError as error:
+                own = {key: name for key, name in options.variable.items() if not is_column(name, tables, options)}
+                if error.option != "variable" or own == options.variable:
+                    raise
+            return read_climate(self.files["climate"], options.but(variable=own), place)
+
+        return units.read("grid", options, read)
+
+    def _index(self, units: Units) -> IndexTable:
+        from otc_dashboard.readers.index_table import read_index_table
+
+        path = self._one("index_table")
+        return units.read("index", self.options, lambda options: read_index_table(path, options))
+
+    def _with_stations(self, units: Units, grid: Climate | None, zones: Layer | None) -> Study | None:
+        from otc_dashboard.planning.calibration import calibrated, from_stations, sound_stations
+
+        paths = self.files["stations"]
+        self.say(f"Reading {_names(paths)}")
+
+        def read(options: ReadOptions) -> Stations:
+            if not self.files["zones"]:
+                return sound_stations(paths, options)
+            return without(options, "name_column", lambda options: sound_stations(paths, options))
+
+        stations = units.read("stations", self.options, read)
+        if self.files["climate"]:
+            return calibrated(grid, stations) if grid else None
+        return from_stations(stations, self.options, zones)
+
+
+def _names(paths: Sequence[Path]) -> str:
+    return listed([path.name for path in paths], 3)
+
+
+def _on_demo_climate() -> Study:
+    demo = demo_study()
+    credits = tuple(credit for credit in demo.credits if credit.startswith("Climate"))
+    note = "No climate was given, so the zones lie on the Singapore demo's."
+    return Study("", demo.climate, currency=demo.currency, credits=credits, notes=(note,))

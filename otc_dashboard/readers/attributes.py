@@ -75,9 +75,8 @@ def zone_names(fields: Fields, count: int, chosen: str | None, source: str) -> t
     return [text or f"Zone {number + 1}" for number, text in enumerate(_texts(fields[column]))], column
 
 
-def figures(fields: Fields, options: ReadOptions, source: str) -> tuple[str | None, dict[str, Floats]]:
-    """The column that counts people, and every column of numbers, that one included."""
-    people = names.population_column(list(fields), options.population_column, source)
+def figures(fields: Fields, people: str | None, options: ReadOptions, source: str) -> dict[str, Floats]:
+    """Every column of numbers, including the one that counts ``people``."""
 
     def settle(cell: str) -> str:
         if options.decimal or "," in cell or header != people:
@@ -103,4 +102,4 @@ def figures(fields: Fields, options: ReadOptions, source: str) -> tuple[str | No
             continue
         if np.isfinite(parsed).any():
             columns[header] = np.where(np.isfinite(parsed), parsed, np.nan)
-    return people if people in columns else None, columns
+    return columns

@@ -13,12 +13,16 @@ class ReadOptions(Settings):
     stamps: str | None = setting(
         None, "Time zone of the stamps", "The zone that a file's times are written in, such as UTC or +02:00."
     )
+    grid_stamps: str | None = setting(
+        None, "Time zone of the grid's stamps", "Where there are stations too, as the other is then for them alone."
+    )
     date_order: Literal["day-first", "month-first"] | None = setting(
         None, "Order of dates", "How to read a date such as 01/02/2024."
     )
     decimal: Literal["point", "comma"] | None = setting(None, "Decimal mark", "How to read a number such as 1,234.")
     encoding: str = setting("utf-8-sig", "Text encoding", "Of tables that are not UTF-8, such as cp1252 or cp949.")
     layer: str | None = setting(None, "Layer or sheet", "Which one to read from a file that holds several.")
+    population_layer: str | None = setting(None, "Layer or sheet of people", "Where it differs from the zones'.")
     name_column: str | None = setting(None, "Name column", "The column that names the zones.")
     population_column: str | None = setting(None, "Population column", "The column that counts people.")
     variable: dict[str, str] = setting(

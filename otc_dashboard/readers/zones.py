@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyproj
 import shapely
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry import projection
 from otc_dashboard.readers import attributes, limits
-from otc_dashboard.readers.names import listed
+from otc_dashboard.readers.crs import parsed, usable_crs
+from otc_dashboard.readers.names import listed, population_column
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.vector_files import read_features
 from otc_dashboard.records import Bools, Climate, Layer, Shapes
@@ -19,8 +19,11 @@ from otc_dashboard.records import Bools, Climate, Layer, Shapes
 _POLYGONAL = shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON
 
 
-def read_layer(path: Path, options: ReadOptions, most: int = limits.POLYGONS) -> Layer:
-    """The file's polygons in its own coordinate system. Give ``most=limits.ZONES`` for zones to plan over."""
+def read_layer(path: Path, options: ReadOptions, most: int = limits.POLYGONS, with_people: bool = True) -> Layer:
+    """The file's polygons in its own coordinate system. Give ``most=limits.ZONES`` for zones to plan over.
+
+    Unless ``with_people``, a column of people is one more column of figures.
+    """
     source, features = path.name, read_features(path, options)
     count = len(features.shapes)
     limits.check_count(count, most, "polygons", source, "Merge them, or cut the file down to your city.")
@@ -34,8 +37,10 @@ def read_layer(path: Path, options: ReadOptions, most: int = limits.POLYGONS) ->
 
     fields = attributes.with_html_tables(features.fields)
     names, name_column = attributes.zone_names(fields, count, options.name_column, source)
-    people, columns = attributes.figures({k: v for k, v in fields.items() if k != name_column}, options, source)
-    population = columns.pop(people) if people else None
+    fields = {header: values for header, values in fields.items() if header != name_column}
+    people = population_column(list(fields), options.population_column, source) if with_people else None
+    columns = attributes.figures(fields, people, options, source)
+    population = columns.pop(people, None) if people else None
     remarks = {
         "Invalid outlines were repaired": repaired & kept,
         "Features without an area were left out": ~kept,
@@ -62,14 +67,12 @@ def _crs(stated: str | None, shapes: Shapes, options: ReadOptions, source: str) 
     """The file's coordinate system, or else the user's. GeoJSON claims degrees even when it holds metres."""
     west, south, east, north = shapely.total_bounds(shapes)
     could_be_degrees = max(-west, east) <= 360 and max(-south, north) <= 90
-    for text in filter(None, (stated, options.crs)):
-        try:
-            crs = pyproj.CRS(text)
-        except pyproj.exceptions.CRSError:
-            raise InputError(f"{text[:60]!r} is not a coordinate system. Give one such as EPSG:3414.", "crs") from None
-        if crs.is_projected or (crs.is_geographic and could_be_degrees and "Undefined" not in crs.name):
+    for text in filter(None, (stated if stated and usable_crs(stated) else None, options.crs)):
+        crs = parsed(text)
+        if crs.is_projected or (could_be_degrees and "Undefined" not in crs.name):
             return crs.to_2d().to_string() if len(crs.axis_info) > 2 else text
-    problem = "cannot be in longitude and latitude" if stated or options.crs else "states no coordinate system"
+    claims_degrees = (stated or options.crs) and not could_be_degrees
+    problem = "cannot be in longitude and latitude" if claims_degrees else "states no coordinate system"
     example = "EPSG:4326 for longitude and latitude" if could_be_degrees else "EPSG:3414"
     raise InputError(
         f"{source} {problem}: x runs from {west:,.6g} to {east:,.6g} and y from {south:,.6g} to {north:,.6g}. "

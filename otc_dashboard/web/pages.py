@@ -1,6 +1,6 @@
 """The pages, in the order of the menu. The first is always on screen, beneath any other."""
 
-from otc_dashboard.web import benefits, measures, plan, scenarios, tradeoffs
+from otc_dashboard.web import benefits, data, heat_island, measures, plan, scenarios, tradeoffs
 from otc_dashboard.web.page import Page
 
 PAGES: tuple[Page, ...] = (
@@ -9,4 +9,6 @@ PAGES: tuple[Page, ...] = (
     tradeoffs.PAGE,
     measures.PAGE,
     scenarios.PAGE,
+    heat_island.PAGE,
+    data.PAGE,
 )

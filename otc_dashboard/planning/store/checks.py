@@ -31,7 +31,7 @@ def _counts(values: Floats | None) -> bool:
 
 
 def _ascending(values: np.ndarray, least: int) -> bool:
-    return values.ndim == 1 and len(values) >= least and np.isfinite(values).all() and (values[1:] > values[:-1]).all()
+    return values.ndim == 1 and len(values) >= least and all([np.isfinite(values).all(), *(values[1:] > values[:-1])])
 
 
 def check_study(study: Study) -> None:

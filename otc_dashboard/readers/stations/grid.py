@@ -37,7 +37,7 @@ class Interpolated:
 
 def to_grid(stations: Stations, options: ReadOptions, cover: Layer | None = None) -> tuple[Climate, Stations]:
     """The stations interpolated over themselves and ``cover``, and each one's error when it is left out."""
-    used = _usable(hourly(stations))
+    used = usable(hourly(stations))
     places = shapely.points(used.longitude, used.latitude)
     centre = projection.middle(places, projection.LON_LAT)
     crs = projection.metric_crs([cover.crs] if cover else [], centre)
@@ -67,7 +67,7 @@ def to_grid(stations: Stations, options: ReadOptions, cover: Layer | None = None
     return climate, replace(used, values=errors)
 
 
-def _usable(stations: Stations) -> Stations:
+def usable(stations: Stations) -> Stations:
     """The stations that have a place, and the variables and steps for which they have values."""
     placed = np.isfinite(stations.longitude + stations.latitude)
     if not placed.any():

@@ -32,14 +32,12 @@ def lon_lat(table: Table) -> Floats:
 
 
 def _from_projected(x: Floats, y: Floats, headers: tuple[str, str], table: Table) -> tuple[Floats, Floats]:
-    from otc_dashboard.geometry.projection import LON_LAT, is_angular, transformer
+    from otc_dashboard.geometry.projection import LON_LAT, transformer
+    from otc_dashboard.readers.crs import parsed
 
     crs = table.options.crs
-    try:
-        if crs and not is_angular(crs):
-            return transformer(crs, LON_LAT).transform(x, y)
-    except RuntimeError:
-        raise InputError(f"{crs!r} is not a coordinate system. Give one such as EPSG:3414.", "crs") from None
+    if crs and parsed(crs).is_projected:
+        return transformer(crs, LON_LAT).transform(x, y)
     raise InputError(
         f"{' and '.join(headers)} in {table.source} reach {np.nanmax(x):,.0f} and {np.nanmax(y):,.0f}, so they are not "
         "degrees. Give their coordinate system with --crs, such as EPSG:3414.",

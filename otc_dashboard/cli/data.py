@@ -1,0 +1,96 @@
+"""``otc-dashboard inspect``, ``import`` and ``studies``."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from otc_dashboard.cli.options import FILE, read_options, settings_from
+from otc_dashboard.cli.study import file_options, files_from
+from otc_dashboard.readers.options import ReadOptions
+
+_json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, for a program to read.")
+
+
+@click.command()
+@click.argument("files", type=FILE, nargs=-1, required=True)
+@_json_option
+@read_options
+def inspect(files: tuple[Path, ...], as_json: bool, **values: Any) -> None:
+    """Say what a file holds. Several are read as one climate, or as one network of stations."""
+    from otc_dashboard.planning.inspection import inspect_files
+
+    found = inspect_files(files, settings_from(ReadOptions, values))
+    if as_json:
+        return click.echo(json.dumps(found, indent=2, allow_nan=False))
+    from otc_dashboard.reports.terminal import as_text
+    from otc_dashboard.views.data_files import file_blocks
+
+    click.echo(as_text(file_blocks(found)))
+
+
+@click.command("import")
+@click.argument("files", type=FILE, nargs=-1)
+@click.option("--name", "--study", help="What to call the study. Without it, it is called after its files.")
+@click.option("--replace", is_flag=True, help="Take the place of a stored study of the same name.")
+@file_options
+@read_options
+def import_files(files: tuple[Path, ...], name: str | None, replace: bool, **values: Any) -> None:
+    """Store FILES as a study. They are sorted by what they hold, or may be one exported study."""
+    given: list[Any] = [(path, role) for role, paths in files_from(values).items() for path in paths]
+    given += [(path, None) for path in files]
+    if not given:
+        raise click.UsageError("Give the files of the study, such as: import tas.nc wards.gpkg --name Leeds")
+    from otc_dashboard.planning.importing import store_files
+    from otc_dashboard.planning.store import open_study
+    from otc_dashboard.reports.terminal import as_text
+    from otc_dashboard.views.blocks import Text
+    from otc_dashboard.views.data import study_sections
+
+    name = store_files(given, settings_from(ReadOptions, values), name, replace)
+    blocks = [block for section in study_sections(open_study(name)) for block in section.blocks]
+    click.echo(as_text([*blocks, Text(f"Stored as “{name}”. Use it with --study, or on the Data page.")]))
+
+
+@click.group(invoke_without_command=True)
+@_json_option
+@click.pass_context
+def studies(context: click.Context, as_json: bool) -> None:
+    """List, export or delete the stored studies."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_studies, as_json=as_json)
+
+
+@studies.command("list")
+@_json_option
+def list_studies(as_json: bool) -> None:
+    """List the stored studies."""
+    from otc_dashboard.planning.store import entries
+    from otc_dashboard.reports.terminal import as_text
+    from otc_dashboard.views.data_files import studies_block
+
+    found = entries()
+    click.echo(json.dumps(list(map(asdict, found)), indent=2) if as_json else as_text([studies_block(found)]))
+
+
+@studies.command()
+@click.argument("name")
+@click.argument("file", type=FILE)
+def export(name: str, file: Path) -> None:
+    """Write a study to a zip archive, which import reads."""
+    from otc_dashboard.planning.store import export_study
+
+    export_study(name, file)
+    click.echo(f"Wrote {file}")
+
+
+@studies.command()
+@click.argument("name")
+def delete(name: str) -> None:
+    """Delete a stored study. The files that it was made from are not touched."""
+    from otc_dashboard.planning.store import delete_study
+
+    delete_study(name)
+    click.echo(f"Deleted {name!r}.")

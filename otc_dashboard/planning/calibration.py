@@ -1,0 +1,156 @@
+"""Stations as a study's climate, or as the measure of its grid."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+
+from otc_dashboard import wording
+from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.projection import LON_LAT
+from otc_dashboard.planning.climate_error import PRESETS
+from otc_dashboard.planning.heat_island.measuring import screened
+from otc_dashboard.planning.study import Study
+from otc_dashboard.readers.climate import grids
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.stations import read_stations, to_grid
+from otc_dashboard.readers.stations.grid import usable
+from otc_dashboard.readers.stations.steps import averaged, local_times
+from otc_dashboard.records import AIR, HUMIDITY, VARIABLES, Climate, ClimateError, Floats, Ints, Layer, Stations
+from otc_dashboard.risk import calibration
+
+_ALL_FROZEN = 0.9  # of the readings: a table that is so even was made up, and not logged
+_WHOLE_PERIOD = 0.75  # of a day's or a month's readings, for their mean to count
+
+
+def sound_stations(paths: Sequence[Path], options: ReadOptions) -> Stations:
+    """The stations without the readings of a logger that was stuck, and without lone spikes."""
+    stations = read_stations(paths, options)
+    if AIR not in stations.values:
+        return stations
+    sound, frozen, impossible = screened(stations)
+    flagged = frozen | impossible
+    if not flagged.any() or flagged.sum() > _ALL_FROZEN * np.isfinite(stations.values[AIR]).sum():
+        return stations
+    where = wording.listed(list(compress(stations.names, flagged.sum(axis=0))), 8)
+    note = f"Readings that were frozen at one value, or impossible, were left out: {flagged.sum():,}, at {where}."
+    return replace(sound, notes=(*stations.notes, note))
+
+
+def from_stations(stations: Stations, options: ReadOptions, cover: Layer | None) -> Study:
+    """A study of the climate between the stations. Its error is that of predicting each from the others."""
+    climate, residuals = to_grid(stations, options, cover)
+    error = _error(residuals, "by predicting each of {} from the others")
+    if error is None:
+        return Study("", climate)
+    # What is left out on average says nothing of a place without a station, so it counts as spread.
+    error = replace(error, bias=0 * error.bias, covariance=error.covariance + np.outer(error.bias, error.bias))
+    return Study("", climate, error=error, residuals=residuals)
+
+
+def calibrated(climate: Climate, stations: Stations) -> Study:
+    """A study of the grid, with the error that it shows at the stations."""
+    residuals = _residuals(climate, usable(stations))
+    error = _error(residuals, "against {}")
+    if error is None:
+        raise InputError(
+            f"The stations in {stations.source} and the grid have fewer than {calibration.LEAST_PAIRS} values of one "
+            f"variable at the same places and times. The stations run {_period(stations)} and the grid "
+            f"{_period(climate)}. Give stations of the grid's period, or leave them out."
+        )
+    shifts = [
+        f"{VARIABLES[variable][0]} by {bias:+.2f} {VARIABLES[variable][1]}".replace("-", "−")
+        for variable, bias in zip(VARIABLES, error.bias, strict=True)
+        if bias
+    ]
+    note = f"The stations correct the grid's {wording.listed(shifts)}." if shifts else "The grid shows no bias."
+    return Study("", climate, error=error, residuals=residuals, notes=(note, *residuals.notes))
+
+
+def _period(record: Climate | Stations) -> str:
+    return "from {} to {}".format(*record.times[[0, -1]].astype("M8[D]"))
+
+
+def _error(residuals: Stations, how: str) -> ClimateError | None:
+    missing, usual = np.full((len(residuals.times), len(residuals.names)), np.nan), PRESETS["default"]
+    errors = np.array([residuals.values.get(variable, missing) for variable in VARIABLES])
+    known = list(compress(VARIABLES, calibration.measured(errors)))
+    if not known:
+        return None
+    # A mast's wind is of its own shelter, so wind and radiation tell the shared fraction only where nothing else can.
+    telling = [variable for variable in known if variable in (AIR, HUMIDITY)] or known
+    shares = [share for v in telling if (share := calibration.lasting_fraction(residuals.values[v])) is not None]
+    stations = wording.count(int(np.isfinite(errors).any(axis=(0, 1)).sum()), "station")
+    basis = f"{wording.listed([VARIABLES[variable][0] for variable in known])} measured {how.format(stations)}"
+    if len(known) < len(VARIABLES) or not shares:
+        basis += "; the rest assumed" if shares else "; the rest, and the shared fraction, assumed"
+    shared = float(np.mean(shares)) if shares else usual.shared_fraction
+    return ClimateError(*calibration.bias_and_covariance(errors, usual.covariance), shared, basis)
+
+
+def _residuals(climate: Climate, stations: Stations) -> Stations:
+    """Observed minus grid, at the stations on the grid and at the grid's steps."""
+    row, column = grids.cells_at(climate.grid, LON_LAT, stations.longitude, stations.latitude)
+    on = row >= 0
+    if not on.any():
+        lon, lat = stations.longitude, stations.latitude
+        raise InputError(
+            f"No station in {stations.source} lies on the climate grid. They span longitude {lon.min():.2f} to "
+            f"{lon.max():.2f} and latitude {lat.min():.2f} to {lat.max():.2f}; the grid spans "
+            f"{grids.extent(climate.grid)}. Check their coordinates."
+        )
+    step, least = _steps_of(stations, climate)
+    steps, place = np.unique(step[step >= 0], return_inverse=True)
+    slots, shape = (place[:, None] * on.sum() + np.arange(on.sum())).ravel(), (len(steps), int(on.sum()))
+    values = {}
+    for variable in filter(climate.fields.__contains__, stations.values):
+        readings = stations.values[variable][step >= 0][:, on].ravel()
+        observed = averaged(variable, readings, slots, shape[0] * shape[1])
+        observed[np.bincount(slots[np.isfinite(readings)], minlength=len(observed)) < least] = np.nan
+        values[variable] = observed.reshape(shape) - _at_cells(climate, variable, steps, row[on], column[on])
+    off = wording.listed(list(compress(stations.names, ~on)), 20)
+    return replace(
+        stations,
+        names=tuple(compress(stations.names, on)),
+        longitude=stations.longitude[on],
+        latitude=stations.latitude[on],
+        times=climate.times[steps],
+        timezone=climate.timezone,
+        values=values,
+        step_hours=climate.step_hours,
+        notes=stations.notes + (f"Stations off the grid were left out: {off}.",) * bool(off),
+    )
+
+
+def _steps_of(stations: Stations, climate: Climate) -> tuple[Ints, float]:
+    """The grid's step for each of the stations' times, or -1; and how many readings a step needs.
+
+    An instant takes the readings within half an hour of it. A daily or monthly mean takes those of its dates.
+    """
+    if stations.step_hours >= (23 if climate.resolution == "hours" else 1.2 * climate.step_hours):
+        raise InputError(
+            f"{stations.source} holds means over a day or more, which cannot measure the error of the grid's "
+            f"{climate.resolution}. Give readings that are as frequent, or leave the stations out."
+        )
+    if climate.resolution == "hours":
+        reach = np.timedelta64(round(1800 * min(climate.step_hours, 1)), "s")
+        times, starts, ends, least = stations.times, climate.times - reach, climate.times + reach, 1.0
+    else:
+        starts = climate.times.astype("M8[M]" if climate.resolution == "months" else "M8[D]")
+        times, ends = local_times(stations).astype(starts.dtype), starts + 1
+        least = _WHOLE_PERIOD * climate.step_hours / stations.step_hours
+    step = np.searchsorted(starts, times, side="right") - 1
+    return np.where((step >= 0) & (times < ends[step]), step, -1), least
+
+
+def _at_cells(climate: Climate, variable: str, steps: Ints, row: Ints, column: Ints) -> Floats:
+    rows, columns = slice(row.min(), row.max() + 1), slice(column.min(), column.max() + 1)
+    values = np.full((len(steps), len(row)), np.nan)
+    for block in climate.blocks():
+        first, last = np.searchsorted(steps, [block.start, block.stop])
+        if first < last:
+            read = climate.fields[variable](block, rows, columns)
+            values[first:last] = read[steps[first:last, None] - block.start, row - rows.start, column - columns.start]
+    return values

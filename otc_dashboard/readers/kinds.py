@@ -1,0 +1,116 @@
+"""What a file is for, judged by its content. Only a table has to be read to tell."""
+
+import re
+import zipfile
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.readers import archives, limits
+from otc_dashboard.readers.climate import is_climate_file
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.vector_files import SUFFIXES
+
+Form = Literal["grid", "raster", "shapes", "table", "sidecar", "unknown"]
+Role = Literal["climate", "stations", "zones", "population", "stats", "index_table", "unused"]
+
+ROLES: dict[Role, str] = {
+    "climate": "Climate grid",
+    "stations": "Stations",
+    "zones": "Zones",
+    "population": "People",
+    "stats": "Zone statistics",
+    "index_table": "Own index",
+    "unused": "Not used",
+}
+
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+_GRIDS = (".nc", ".nc4", ".grib", ".grib2", ".grb", ".grb2", ".tif", ".tiff")
+_SIDECARS = (".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd", ".qpj", ".ovr", ".tfw", ".idx", ".xsd")
+_SHAPES = re.compile(rb"\x00\x00\x27\x0a|SQLite format 3|fgb.fgb|(\xef\xbb\xbf)?[\s\x1e]*(\{|<(\?xml|kml|ogr))", re.I)
+_TIFF = re.compile(rb"II[*+]\0|MM\0[*+]")
+_OF_PEOPLE = re.compile(r"pop|ppp|people|resident|inhabit|einwohner|census", re.I)
+_TABLE_ROLES: dict[str, Role] = {
+    "stations": "stations",
+    "station coordinates": "stations",
+    "zone statistics": "stats",
+    "people": "population",
+    "index table": "index_table",
+}
+
+
+def form_of(path: Path) -> Form:
+    """A "raster" is a GeoTIFF that names no climate variable. A "sidecar" only accompanies another file."""
+    if is_climate_file(path):
+        return "grid"
+    if path.name.lower().endswith((*_SIDECARS, ".aux.xml", ".shp.xml")) and path.is_file():
+        return "sidecar"
+    limits.check_file(path)
+    if archives.is_zip(path):
+        return _form_in_archive(path)
+    with path.open("rb") as file:
+        head = file.read(512)
+    if _TIFF.match(head):
+        return "raster"
+    if _SHAPES.match(head) or path.suffix.lower() in SUFFIXES:
+        return "shapes"
+    is_text = b"\0" not in head and path.suffix.lower() not in _GRIDS
+    return "table" if is_text or path.name.lower().removesuffix(".gz").endswith(_TABLES) else "unknown"
+
+
+def _form_in_archive(path: Path) -> Form:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = [member.filename for member in archives.members(archive, path)]
+    except (zipfile.BadZipFile, NotImplementedError):
+        raise InputError(f"{path.name} is damaged or incomplete. Save or download it again.") from None
+    suffixes = {PurePosixPath(name).suffix.lower() for name in names}
+    if "xl/workbook.xml" in names:
+        return "table"
+    if suffixes & {*SUFFIXES, ".gdbtable"}:
+        return "shapes"
+    return "table" if suffixes & set(_TABLES) else "unknown"
+
+
+def not_understood(path: Path) -> InputError:
+    return InputError(
+        f"{path.name} is damaged, or not of a kind that can be read. Give a climate as NetCDF, WRF output, GRIB, Zarr "
+        "or GeoTIFF; zones as GeoJSON, GeoPackage, shapefile or KML; and tables as CSV or .xlsx."
+    )
+
+
+def role_of(path: Path, options: ReadOptions) -> Role:
+    """Where the content does not tell, the error's ``option`` is "role"."""
+    match form_of(path):
+        case "grid":
+            return "climate"
+        case "shapes":
+            return "zones"
+        case "sidecar":
+            return "unused"
+        case "raster" if _OF_PEOPLE.search(path.stem):
+            return "population"
+        case "raster":
+            raise InputError(
+                f"{path.name} is a raster that does not say what it holds. Give it as people (--population) if it "
+                "counts them, or as the climate (--climate, with --variable), or leave it out.",
+                "role",
+            )
+        case "table":
+            return _table_role(path, options)
+    raise not_understood(path)
+
+
+def _table_role(path: Path, options: ReadOptions) -> Role:
+    from otc_dashboard.readers.describe import table_kind
+    from otc_dashboard.readers.names import listed
+    from otc_dashboard.readers.tables import read_table
+
+    table = read_table(path, options)
+    if role := _TABLE_ROLES.get(table_kind(table)):
+        return role
+    raise InputError(
+        f"The columns of {path.name} do not say what it is for: {listed(table.headers, 12)}. Give it as people "
+        "(--population), stations (--stations) or your own index (--index-table), or leave it out.",
+        "role",
+    )
