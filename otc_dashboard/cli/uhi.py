@@ -23,8 +23,8 @@ from otc_dashboard.planning.heat_island.settings import (
 from otc_dashboard.readers.options import ReadOptions
 
 if TYPE_CHECKING:
+    from otc_dashboard.planning.heat_island.findings import Learned
     from otc_dashboard.planning.heat_island.island import Island
-    from otc_dashboard.planning.heat_island.learning import Learned
     from otc_dashboard.views.blocks import Section, Table
 
 SUFFIXES = ".json", ".csv", ".pdf"
@@ -166,3 +166,21 @@ def predict(model: Path, files: tuple[Path, ...], out: Path | None, **values: An
     if not found.has_skill:
         click.echo("Warning: this model showed no skill on held-out data.", err=True)
     _show(out, [table_section(table, ())], table, {"target": found.target, "predictions": table.rows})
+
+
+@uhi.command("import")
+@click.option("--name", required=True, help="What to call the study.")
+@click.option("--zones", type=FILE, help="The zones that share the budget. By default hexagons.")
+@click.option("--overwrite", is_flag=True, help="Replace a study of that name.")
+@stacked(stations, land_use, options_for(MeasureSettings, TrainingSettings), read_options)
+def import_(name: str, overwrite: bool, **values: Any) -> None:
+    """Store a study whose climate is the reference plus the learned patterns."""
+    from otc_dashboard.planning.store import open_study
+    from otc_dashboard.views.heat_island.models import verdict
+
+    island = _island(values)
+    with _progress() as progress:
+        study = open_study(island.save(name, overwrite, progress))
+    assert study.heat_island
+    lines = [f"{pattern.learned.target}. {verdict(pattern.learned)}" for pattern in study.heat_island.patterns]
+    click.echo("\n".join([*lines, *study.notes, f"Stored {study.name!r}. Plan on it with --study."]))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import shapely
 
+from otc_dashboard.planning.heat_island.findings import Findings
 from otc_dashboard.records import Climate, ClimateError, IndexTable, Layer, Stations, ZoneStats, fingerprint
 
 
@@ -30,6 +31,7 @@ class Study:
     credits: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     seal: str = ""
+    heat_island: Findings | None = None
 
     @property
     def people(self) -> Layer | None:

@@ -9,7 +9,6 @@ from otc_dashboard.views.assumptions import assumptions_section
 from otc_dashboard.views.benefits import benefit_sections
 from otc_dashboard.views.blocks import Chart, Section
 from otc_dashboard.views.confidence import report_sections
-from otc_dashboard.views.heat_island.chapter import study_sections
 from otc_dashboard.views.measures import measure_sections
 from otc_dashboard.views.tradeoffs import tradeoff_sections
 
@@ -22,6 +21,14 @@ def _measures(plan: Plan) -> list[Section]:
     return [replace(first, blocks=list(takewhile(lambda block: not isinstance(block, Chart), first.blocks))), *rest]
 
 
+def _heat_island(plan: Plan) -> list[Section]:
+    if plan.study.heat_island is None:
+        return []
+    from otc_dashboard.views.heat_island.chapter import study_sections  # slow to import
+
+    return study_sections(plan.study)
+
+
 def chapters(plan: Plan) -> dict[str, list[Section]]:
     """Sections by their chapter's title. A chapter with no sections is left out."""
     funded = plan.amounts.any()
@@ -32,7 +39,7 @@ def chapters(plan: Plan) -> dict[str, list[Section]]:
         "Trade-offs": tradeoff_sections(plan),
         "Measures": _measures(plan),
         "Confidence": report_sections(plan) if funded else [],
-        "Heat island": study_sections(plan.study),
+        "Heat island": _heat_island(plan),
         ASSUMPTIONS: [assumptions_section(plan)],
         RISK: risk_sections(plan),
     }

@@ -71,7 +71,8 @@ def _gedeon(task: Task, models: list[Model]) -> dict[str, float]:
     return {group: float(shares[columns].sum()) for group, columns in task.inputs.groups().items()}
 
 
-def hold(task: Task, seed: int, effort: float, progress: Progress) -> Contest:
+def hold(task: Task, seed: int, effort: float, progress: Progress) -> tuple[Contest, Model]:
+    """The scores, and the best model that has inputs."""
     names = [*LEARNERS, PAPER] if len(task.folds) == 1 and task.start is None else list(LEARNERS)
     rounds = len(task.folds) + task.refit
 
@@ -100,4 +101,4 @@ def hold(task: Task, seed: int, effort: float, progress: Progress) -> Contest:
         model = _fit(task, np.arange(len(task.target)), needed, seed, effort, during(rounds - 1))[best]
     progress(0.9, "Weighing the inputs")
     importance = _permutation(task, [fit[best] for fit in fits], seed), _gedeon(task, [fit["network"] for fit in fits])
-    return Contest(tuple(scores), rows, observed, blocks, best, model, *importance)
+    return Contest(tuple(scores), rows, observed, blocks, best, *importance), model

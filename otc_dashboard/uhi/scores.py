@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from otc_dashboard.records import Floats, Ints
-from otc_dashboard.uhi.predictors import Model
 
 LEVEL = 0.9
 LEAST_SKILL = 0.1
@@ -31,7 +30,7 @@ class Contest:
     """``rows`` are the held-out cases, and ``observed`` their values. ``scores`` start with the best.
 
     ``permutation`` is the held-out R² lost when a group of inputs is shuffled, for the model named ``explained``:
-    the best one that has inputs, which is also ``model``. ``gedeon`` is each group's share in the network.
+    the best one that has inputs. ``gedeon`` is each group's share in the network.
     """
 
     scores: tuple[Score, ...]
@@ -39,7 +38,6 @@ class Contest:
     observed: Floats
     blocks: Ints
     explained: str
-    model: Model
     permutation: dict[str, float]
     gedeon: dict[str, float]
 

@@ -87,10 +87,11 @@ def test_humidity_follows_from_the_references_vapour_pressure(island, patterns):
     np.testing.assert_allclose(fields[HUMIDITY](*first), 60 * np.exp(-0.062 * warmer), atol=0.6)  # Clausius-Clapeyron
 
 
-def test_position_alone_has_no_skill_in_a_patchy_town_and_gives_no_grid(town):
+def test_position_alone_has_no_skill_in_a_patchy_town_so_the_stations_are_interpolated(town):
     island = load_island(town.files, QUICK)
-    with pytest.raises(InputError, match="No model predicts unseen stations"):
-        island.study("Town", [island.spatial()])
+    study = island.study("Town", [island.spatial()])
+    assert study.labels == ("Interpolated from 30 stations",) and study.notes[0].startswith("No pattern could")
+    assert np.sqrt(study.error.covariance[0, 0]) > 0.5
 
 
 def test_the_combined_model_knows_both_where_and_when(island):

@@ -12,13 +12,16 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.coverage import cell_fractions
 from otc_dashboard.geometry.projection import middle, move
 from otc_dashboard.planning.climate_error import PRESETS
+from otc_dashboard.planning.heat_island.findings import Pattern
 from otc_dashboard.planning.heat_island.hours import Hours, hours_of
-from otc_dashboard.planning.heat_island.learning import Pattern
 from otc_dashboard.planning.heat_island.measuring import Measurement, hour_of
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.planning.study import Study
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.stations import to_grid
+from otc_dashboard.readers.stations.steps import local_times
 from otc_dashboard.readers.zones import hexagons
-from otc_dashboard.records import AIR, HUMIDITY, Bools, Climate, ClimateError, Floats, Grid, Layer, fingerprint
+from otc_dashboard.records import AIR, HUMIDITY, Bools, Climate, ClimateError, Floats, Grid, Layer, Times, fingerprint
 from otc_dashboard.uhi import pattern as spreading
 from otc_dashboard.uhi.tasks import SPATIAL_FOLDS, deal
 
@@ -57,7 +60,7 @@ def _vapour(hours: Hours) -> Floats | None:
     return vapour if 2 * np.isfinite(vapour).sum() > np.isfinite(temperature).sum() else None
 
 
-def _error(errors: Floats, humidity_errors: Floats | None, hours: Hours) -> ClimateError:
+def _error(errors: Floats, humidity_errors: Floats | None, local: Times) -> ClimateError:
     """What the stations cannot measure keeps the default's size and correlation."""
     usual = PRESETS["default"].covariance
     scale = np.ones(len(usual))
@@ -69,7 +72,7 @@ def _error(errors: Floats, humidity_errors: Floats | None, hours: Hours) -> Clim
         pairs = np.stack([errors[both], humidity_errors[both]])
         covariance[:2, :2] = pairs @ pairs.T / pairs.shape[1]
         basis = basis.replace("temperature", "temperature and humidity")
-    return ClimateError(np.zeros(len(usual)), covariance, spreading.lasting_share(errors, hour_of(hours.local)), basis)
+    return ClimateError(np.zeros(len(usual)), covariance, spreading.lasting_share(errors, hour_of(local)), basis)
 
 
 def _unlike_note(unlike: Bools, covered: Bools, grid: Grid, zones: Layer) -> tuple[str, ...]:
@@ -83,13 +86,20 @@ def _unlike_note(unlike: Bools, covered: Bools, grid: Grid, zones: Layer) -> tup
     return (note + (f" That is most of {wording.listed(mostly, 60)}." if mostly else ""),)
 
 
-def to_study(
+def interpolated_study(name: str, measured: Measurement, options: ReadOptions, zones: Layer | None) -> Study:
+    """For a network that teaches no pattern: inverse distance, with the error of leaving each station out."""
+    climate, misses = to_grid(measured.stations, options, zones)
+    if not np.isfinite(misses.values[AIR]).any():
+        raise InputError("A map takes two or more stations with coordinates. Add a table of where they stand.")
+    error = _error(misses.values[AIR], misses.values.get(HUMIDITY), local_times(misses))
+    note = "No pattern could be learned, so the climate is interpolated between the stations and ignores the land."
+    return Study(name, climate, {"Zones": zones or hexagons(climate)}, error=error, notes=(note,))
+
+
+def learned_study(
     name: str, measured: Measurement, places: Places, patterns: Sequence[Pattern], zones: Layer | None = None
 ) -> Study:
-    """Patterns without skill are left out. Each hour's readings set how strong the others are."""
-    patterns = [pattern for pattern in patterns if pattern.learned.contest.has_skill]
-    if not patterns:
-        raise InputError("No model predicts unseen stations well enough to make a map. Add land use, or more stations.")
+    """Each hour's readings set how strong the patterns are."""
     hours, grid = hours_of(measured.stations, measured.reference), places.grid
     at_stations = np.full((len(measured.stations.names), len(patterns)), np.nan)
     for column, pattern in enumerate(patterns):
@@ -124,6 +134,6 @@ def to_study(
         name,
         climate,
         {"Zones": zones},
-        error=_error(errors, humidity_errors, hours),
+        error=_error(errors, humidity_errors, hours.local),
         notes=_unlike_note(unlike, np.isfinite(cells).all(axis=2).ravel(), grid, zones),
     )

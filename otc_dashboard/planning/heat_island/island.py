@@ -6,9 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from otc_dashboard.files import shipped
+from otc_dashboard.planning import store
 from otc_dashboard.planning.heat_island import gridding, learning, places
-from otc_dashboard.planning.heat_island.learning import Learned, Pattern, Progress, silent
-from otc_dashboard.planning.heat_island.measuring import Measurement, measure
+from otc_dashboard.planning.heat_island.findings import Findings, Learned, Pattern
+from otc_dashboard.planning.heat_island.learning import Progress, silent
+from otc_dashboard.planning.heat_island.measuring import Measurement, measure, quality_notes
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.planning.heat_island.settings import IslandSettings, Target
 from otc_dashboard.planning.study import Study
@@ -16,7 +18,8 @@ from otc_dashboard.readers import limits
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.stations import read_stations
 from otc_dashboard.readers.zones import read_layer
-from otc_dashboard.records import Layer, Stations
+from otc_dashboard.records import AIR, Layer, Stations
+from otc_dashboard.uhi.scores import LEAST_BLOCKS
 
 EXAMPLE = "ghent_stations.csv.gz"
 EXAMPLE_REFERENCE = "Melle"
@@ -34,6 +37,10 @@ class Island:
     land_use: Sequence[Path] = ()
     zones: Layer | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
+
+    @property
+    def is_example(self) -> bool:
+        return self.stations.source == EXAMPLE
 
     @cached_property
     def measured(self) -> Measurement:
@@ -60,14 +67,36 @@ class Island:
         return learning.learn_combined(self.measured, self.described, self.settings, progress)
 
     def patterns(self, progress: Progress = silent) -> list[Pattern]:
+        """Those for a climate grid: none if there are too few stations to learn from, or no hours."""
+
         def during(done: int) -> Progress:
             return lambda share, doing: progress((done + share) / len(PLANNED), doing)
 
+        progress(0, "Reading the land use")
+        usable = self.measured.urban & self.described.described[self.described.stations]
+        if usable.sum() < LEAST_BLOCKS or not self.measured.has_hours:
+            return []
         return [self.spatial(target, during(done)) for done, target in enumerate(PLANNED)]
 
     def study(self, name: str, patterns: Sequence[Pattern]) -> Study:
-        study = gridding.to_study(name, self.measured, self.located, patterns, self.zones)
-        return replace(study, credits=(EXAMPLE_CREDIT,)) if self.stations.source == EXAMPLE else study
+        """A study on the patterns that have skill or, if none has, on the stations interpolated."""
+        if skilled := [pattern for pattern in patterns if pattern.learned.contest.has_skill]:
+            study = gridding.learned_study(name, self.measured, self.located, skilled, self.zones)
+        else:
+            study = gridding.interpolated_study(name, self.measured, self.options, self.zones)
+        temperatures = replace(self.stations, values={AIR: self.stations.values[AIR]})
+        kept = tuple(replace(pattern, learned=replace(pattern.learned, model=None)) for pattern in patterns)
+        findings = Findings(
+            temperatures, self.settings.model_dump_json(exclude_defaults=True), self.located.points, kept
+        )
+        notes = (*study.notes, *quality_notes(self.measured))
+        return replace(study, heat_island=findings, notes=notes, credits=(EXAMPLE_CREDIT,) * self.is_example)
+
+    def save(self, name: str, overwrite: bool = False, progress: Progress = silent) -> str:
+        """Learn the patterns and store the study. Gives the name that opens it."""
+        name = store.free_name(name, overwrite)
+        study = self.study(name, self.patterns(lambda share, doing: progress(0.9 * share, doing)))
+        return store.save_study(study, overwrite, lambda share: progress(0.9 + 0.1 * share, "Storing the study"))
 
 
 def load_island(

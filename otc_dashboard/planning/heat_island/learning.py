@@ -2,58 +2,29 @@
 
 import importlib.util
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import compress
-from typing import Literal
 
 import numpy as np
 
 from otc_dashboard import wording
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry import projection
+from otc_dashboard.planning.heat_island.findings import Learned, Pattern
 from otc_dashboard.planning.heat_island.hours import Hours, hours_of
 from otc_dashboard.planning.heat_island.measuring import Measurement, find_station
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.planning.heat_island.settings import TARGETS, IslandSettings, Target, TrainingSettings, unit_of
 from otc_dashboard.readers import limits, names
-from otc_dashboard.records import Bools, Floats, Ints, Times
+from otc_dashboard.records import Bools, Floats
 from otc_dashboard.uhi import inputs, tasks
 from otc_dashboard.uhi.inputs import Inputs
 from otc_dashboard.uhi.pattern import unlike
+from otc_dashboard.uhi.predictors import Model
 from otc_dashboard.uhi.scores import LEAST_BLOCKS, Contest
 
 Progress = Callable[[float, str], None]
 MOST_STATIONS, MOST_COLUMNS = 5000, 500
 LEAST_HOURS = 24
-
-
-@dataclass(frozen=True, eq=False)
-class Learned:
-    """A contest with what it was about. ``names`` are of its blocks, if those are stations; ``times`` of its rows.
-
-    ``recipe`` is what it takes to make the same ``inputs`` from other data.
-    """
-
-    kind: Literal["spatial", "temporal", "combined"]
-    target: str
-    unit: str
-    held_out: str
-    contest: Contest
-    inputs: tuple[str, ...]
-    names: tuple[str, ...] = ()
-    times: Times | None = None
-    recipe: Mapping[str, str | int] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Pattern:
-    """A spatial model over the map: ``used`` are its stations, and ``values`` its prediction at each cell."""
-
-    learned: Learned
-    used: Ints
-    values: Floats
-    unlike: Bools
 
 
 def silent(share: float, doing: str) -> None:
@@ -67,7 +38,7 @@ def _need_libraries() -> None:
         )
 
 
-def _hold(task: tasks.Task, settings: TrainingSettings, progress: Progress) -> Contest:
+def _hold(task: tasks.Task, settings: TrainingSettings, progress: Progress) -> tuple[Contest, Model]:
     _need_libraries()
     progress(0, "Starting")
     from otc_dashboard.uhi.contest import hold
@@ -93,12 +64,12 @@ def _check_stations(usable: Bools, stations: Sequence[str], needs: str) -> tuple
 
 def _spatial(
     given: Inputs, values: Floats, target: str, settings: TrainingSettings, progress: Progress
-) -> tuple[Contest, str]:
+) -> tuple[Contest, Model, str]:
     limits.check_count(len(given.about), MOST_COLUMNS, "inputs", "The model", "Use fewer columns, or fewer radii.")
     if np.ptp(values) == 0:
         raise InputError(f"{target} is {values[0]:g} at every station, so there is nothing to learn.", "target")
     task = tasks.by_station(given, values, settings.seed)
-    return _hold(task, settings, progress), f"{len(values):,} stations, held out in {len(task.folds)} folds"
+    return *_hold(task, settings, progress), f"{len(values):,} stations, held out in {len(task.folds)} folds"
 
 
 def table_inputs(columns: Mapping[str, Floats], crs: str = "") -> tuple[Inputs, str]:
@@ -133,10 +104,10 @@ def learn_table(
     if not rest:
         raise InputError(f"The table has no column of numbers besides {target}. Add some that describe each station.")
     given, crs = table_inputs(rest)
-    contest, held_out = _spatial(given, columns[target][usable], target, settings, progress)
+    contest, model, held_out = _spatial(given, columns[target][usable], target, settings, progress)
     notes += (f"Taken as codes, and not learned from: {wording.listed(codes)}.",) * bool(codes)
     kept = tuple(compress(stations, usable))
-    return Learned("spatial", target, "", held_out, contest, _labels(given), kept, None, {"crs": crs}, notes)
+    return Learned("spatial", target, "", held_out, contest, model, _labels(given), kept, None, {"crs": crs}, notes)
 
 
 def _described(measured: Measurement, places: Places, values: Floats) -> tuple[Bools, Inputs, tuple[str, ...]]:
@@ -154,14 +125,14 @@ def learn_pattern(
     """The spatial model, and its map. No cell is given a value beyond those of the stations."""
     values = measured.target(target)
     usable, given, notes = _described(measured, places, values)
-    contest, held_out = _spatial(given, values[usable], TARGETS[target], settings, progress)
+    contest, model, held_out = _spatial(given, values[usable], TARGETS[target], settings, progress)
     unit, stations = unit_of(target), tuple(compress(measured.stations.names, usable))
     recipe = {"crs": places.grid.crs}
     learned = Learned(
-        "spatial", TARGETS[target], unit, held_out, contest, _labels(given), stations, None, recipe, notes
+        "spatial", TARGETS[target], unit, held_out, contest, model, _labels(given), stations, None, recipe, notes
     )
     cells, covered = places.inputs().values[places.cells], places.described[places.cells]
-    mapped = np.where(covered, contest.model(cells).clip(values[usable].min(), values[usable].max()), np.nan)
+    mapped = np.where(covered, model(cells).clip(values[usable].min(), values[usable].max()), np.nan)
     return Pattern(learned, np.flatnonzero(usable), mapped, unlike(given.values, cells) & covered)
 
 
@@ -208,14 +179,14 @@ def learn_hours(measured: Measurement, settings: IslandSettings, progress: Progr
         "persistence": series.persistence(intensity, split, ahead),
         "ARIMA": series.arima(intensity, split, ahead),
     }
-    contest = _hold(tasks.by_period(given, intensity, split, start, rivals), settings, progress)
+    contest, model = _hold(tasks.by_period(given, intensity, split, start, rivals), settings, progress)
     name, reference = stations.names[station], stations.names[measured.reference]
     how = f"{wording.count(ahead, 'hour')} ahead" if ahead else f"from {reference} alone"
     held_out = f"{len(contest.rows):,} hours from {day}, after those trained on"
-    recipe: dict[str, str | int] = {"station": name, "reference": reference, "ahead": ahead}
+    recipe = {"station": name, "reference": reference, "ahead": str(ahead)}
     notes = () if ahead or past_only else ("The reference's later hours are used too: this is no forecast.",)
     target = f"Hourly intensity at {name}, {how}"
-    return Learned("temporal", target, "°C", held_out, contest, _labels(given), (), hours.local, recipe, notes)
+    return Learned("temporal", target, "°C", held_out, contest, model, _labels(given), (), hours.local, recipe, notes)
 
 
 def learn_combined(
@@ -228,7 +199,10 @@ def learn_combined(
     split, day = _split(hours, known, settings)
     weather = hours.inputs(None, 0, settings.reference_hours == "past", hours.spans_a_year(known, split))
     task = tasks.by_station_and_period(given, weather, hours.intensity[:, usable], split, settings.seed)
-    contest, stations = _hold(task, settings, progress), tuple(compress(measured.stations.names, usable))
+    contest, model = _hold(task, settings, progress)
+    stations = tuple(compress(measured.stations.names, usable))
     held_out = f"hours from {day} at {len(stations):,} stations, with both the station and the period unseen"
     labels = _labels(task.inputs)
-    return Learned("combined", "Hourly intensity anywhere", "°C", held_out, contest, labels, stations, notes=notes)
+    return Learned(
+        "combined", "Hourly intensity anywhere", "°C", held_out, contest, model, labels, stations, notes=notes
+    )

@@ -182,3 +182,26 @@ def measure(stations: Stations, settings: MeasureSettings) -> Measurement:
             "reference",
         )
     return found
+
+
+def quality_notes(measured: Measurement) -> list[str]:
+    names, found = np.array(measured.stations.names), []
+    suggested = names[measured.suggested]
+    if not measured.settings.reference:
+        found.append(
+            f"The reference is {suggested}, the coolest at night. Check that it is rural, and as high as the city."
+        )
+    elif measured.suggested != measured.reference:
+        found.append(f"{suggested} is the coolest station at night, and could also serve as the reference.")
+    for hours, what in ((measured.frozen, "frozen at one value"), (measured.impossible, "impossible")):
+        if hours.any():
+            worst = [
+                f"{names[k]} ({wording.rounded(hours[k])} h)" for k in np.argsort(-hours)[: np.count_nonzero(hours)]
+            ]
+            found.append(f"Readings that were {what} are left out: {wording.listed(worst)}.")
+    sparse = ~measured.urban & (measured.overall.hours_measured > 0) & (names != names[measured.reference])
+    if sparse.any():
+        found.append(f"Too few hours to be mapped or learned from: {wording.listed(names[sparse].tolist())}.")
+    if not measured.has_hours:
+        found.append("The readings are not hourly. Degree-hours from longer means are lower than the true ones.")
+    return [*found, *measured.stations.notes]

@@ -10,8 +10,9 @@ from typing import IO, Any
 import numpy as np
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.planning.heat_island.findings import Learned
 from otc_dashboard.planning.heat_island.hours import hours_of
-from otc_dashboard.planning.heat_island.learning import Learned, table_inputs
+from otc_dashboard.planning.heat_island.learning import table_inputs
 from otc_dashboard.planning.heat_island.measuring import find_station, screened
 from otc_dashboard.readers import limits, names
 from otc_dashboard.readers.options import ReadOptions
@@ -31,7 +32,7 @@ class SavedModel:
     kind: str
     target: str
     inputs: Sequence[str]
-    recipe: Mapping[str, Any]
+    recipe: Mapping[str, str]
     margin: float
     has_skill: bool
     model: Model
@@ -45,6 +46,7 @@ class SavedModel:
 
 def write_model(learned: Learned, file: IO[bytes]) -> None:
     contest = learned.contest
+    assert learned.model
     margin = next(score.margin for score in contest.scores if score.name == contest.explained)
     about: dict[str, Any] = {
         "kind": learned.kind,
@@ -53,7 +55,7 @@ def write_model(learned: Learned, file: IO[bytes]) -> None:
         "recipe": learned.recipe,
     }
     about |= {"margin": margin, "has_skill": contest.has_skill}
-    np.savez_compressed(file, format=FORMAT, about=json.dumps(about), allow_pickle=False, **to_arrays(contest.model))
+    np.savez_compressed(file, format=FORMAT, about=json.dumps(about), allow_pickle=False, **to_arrays(learned.model))
 
 
 def read_model(path: Path) -> SavedModel:
@@ -80,7 +82,7 @@ def predict(saved: SavedModel, paths: Sequence[Path], options: ReadOptions) -> t
             raise InputError(f"A spatial model takes one table of places, not {len(paths)} files.")
         places, columns, _ = read_named_numbers(paths[0], options)
         return "name", places, saved(table_inputs(columns, saved.recipe["crs"])[0])
-    stations, ahead = screened(read_stations(paths, options))[0], saved.recipe["ahead"]
+    stations, ahead = screened(read_stations(paths, options))[0], int(saved.recipe["ahead"])
     hours = hours_of(stations, find_station(stations, saved.recipe["reference"], "reference"))
     station = find_station(stations, saved.recipe["station"], "station") if ahead else None
     values = saved(hours.inputs(station, ahead, past_only=False, dated=True, others=range(len(stations.names))))

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from otc_dashboard import wording
-from otc_dashboard.planning.heat_island.island import Island
-from otc_dashboard.planning.heat_island.measuring import Measurement, hour_of
+from otc_dashboard.planning.heat_island.island import EXAMPLE_CREDIT, Island
+from otc_dashboard.planning.heat_island.measuring import Measurement, hour_of, quality_notes
 from otc_dashboard.planning.heat_island.places import Places, has_places
 from otc_dashboard.planning.heat_island.seasons import MONTHS
 from otc_dashboard.planning.heat_island.settings import TARGETS, Target, unit_of
@@ -163,29 +163,6 @@ def _with_temperature(measured: Measurement) -> list[Chart]:
     ]
 
 
-def notes(measured: Measurement) -> list[str]:
-    names, found = np.array(measured.stations.names), []
-    suggested = names[measured.suggested]
-    if not measured.settings.reference:
-        found.append(
-            f"The reference is {suggested}, the coolest at night. Check that it is rural, and as high as the city."
-        )
-    elif measured.suggested != measured.reference:
-        found.append(f"{suggested} is the coolest station at night, and could also serve as the reference.")
-    for hours, what in ((measured.frozen, "frozen at one value"), (measured.impossible, "impossible")):
-        if hours.any():
-            worst = [
-                f"{names[k]} ({wording.rounded(hours[k])} h)" for k in np.argsort(-hours)[: np.count_nonzero(hours)]
-            ]
-            found.append(f"Readings that were {what} are left out: {wording.listed(worst)}.")
-    sparse = ~measured.urban & (measured.overall.hours_measured > 0) & (names != names[measured.reference])
-    if sparse.any():
-        found.append(f"Too few hours to be mapped or learned from: {wording.listed(names[sparse].tolist())}.")
-    if not measured.has_hours:
-        found.append("The readings are not hourly. Degree-hours from longer means are lower than the true ones.")
-    return [*found, *measured.stations.notes]
-
-
 def measured_section(island: Island) -> Section:
     measured = island.measured
     blocks = [
@@ -193,7 +170,12 @@ def measured_section(island: Island) -> Section:
         *(_map(measured, island.located, island.settings.target) if has_places(measured.stations) else []),
     ]
     blocks += [*(_by_hour(measured) if measured.has_hours else []), *_with_temperature(measured)]
-    blocks += [station_table(measured), period_table(measured), *(Text(note, "note") for note in notes(measured))]
+    blocks += [
+        station_table(measured),
+        period_table(measured),
+        *(Text(note, "note") for note in quality_notes(measured)),
+    ]
+    blocks += [Text(EXAMPLE_CREDIT, "note")] * island.is_example
     return Section("The measured heat island", blocks)
 
 
@@ -210,4 +192,4 @@ def measured_json(measured: Measurement) -> dict[str, Any]:
     ]
     about = {"reference": names[measured.reference], "suggested_reference": names[measured.suggested]}
     about |= {"timezone": measured.stations.timezone}
-    return {**about, "stations": station_table(measured).rows, "periods": periods, "notes": notes(measured)}
+    return {**about, "stations": station_table(measured).rows, "periods": periods, "notes": quality_notes(measured)}

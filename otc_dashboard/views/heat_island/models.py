@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from otc_dashboard import wording
-from otc_dashboard.planning.heat_island.learning import Learned, Pattern
+from otc_dashboard.planning.heat_island.findings import Learned, Pattern
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.uhi.scores import Contest
 from otc_dashboard.uhi.tasks import thinned

@@ -1,0 +1,52 @@
+"""What training found. A study keeps it for its report, so these records are part of the stored format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from otc_dashboard.records import Bools, Floats, Ints, Stations, Times
+from otc_dashboard.uhi.predictors import Model
+from otc_dashboard.uhi.scores import Contest
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """A contest with what it was about. ``names`` are of its blocks, if those are stations; ``times`` of its rows.
+
+    ``inputs`` name the columns that ``model`` takes, and ``recipe`` says how to make them from other data.
+    """
+
+    kind: Literal["spatial", "temporal", "combined"]
+    target: str
+    unit: str
+    held_out: str
+    contest: Contest
+    model: Model | None
+    inputs: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    times: Times | None = None
+    recipe: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """A spatial model over the map: ``used`` are its stations, and ``values`` its prediction at each cell."""
+
+    learned: Learned
+    used: Ints
+    values: Floats
+    unlike: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """The temperatures and settings (as JSON) behind a study's climate, and its patterns without their models.
+
+    ``points`` are those of the stations and then of the climate's cells.
+    """
+
+    stations: Stations
+    settings: str
+    points: Floats
+    patterns: tuple[Pattern, ...]

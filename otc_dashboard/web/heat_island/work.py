@@ -1,0 +1,67 @@
+"""From the page's request to a heat island, and the long work that is done on one."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.planning import store
+from otc_dashboard.planning.heat_island.island import Island, load_island
+from otc_dashboard.planning.heat_island.learning import Progress
+from otc_dashboard.planning.heat_island.settings import IslandSettings
+from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import distinct
+from otc_dashboard.views.blocks import Section
+from otc_dashboard.views.heat_island.models import learned_section, pattern_map
+from otc_dashboard.web.uploads import paths
+
+_SHAPEFILE_PARTS = ".dbf", ".shx", ".prj", ".cpg"
+
+
+@lru_cache(maxsize=2)
+def _read(stations: tuple[Path, ...], zones: Path | None, options: str, _stamps: tuple[int, ...]) -> Island:
+    return load_island(stations, zones=zones, options=ReadOptions.model_validate_json(options))
+
+
+def _options(values: dict[str, Any]) -> ReadOptions:
+    given = {name: value for name, value in values.items() if name in ReadOptions.model_fields}
+    for name in given.keys() & {"variable", "unit"}:
+        given[name] = {k.strip(): v.strip() for k, _, v in (pair.partition("=") for pair in given[name].split(";"))}
+    return ReadOptions.checked(given)
+
+
+def _layers(dropped: Any) -> list[Path]:
+    return [path for path in paths(dropped) if path.suffix.lower() not in _SHAPEFILE_PARTS]
+
+
+def files_of(request: dict[str, Any]) -> Island:
+    """The stations and zones alone, with the example's own settings."""
+    stations, zones = paths(request["stations"]), _layers(request["zones"])
+    if len(zones) > 1:
+        raise InputError(f"There are {len(zones)} files of zones. Remove all but one.")
+    stamps = tuple(path.stat().st_mtime_ns for path in (*stations, *zones))
+    return _read(tuple(stations), next(iter(zones), None), _options(request["values"]).model_dump_json(), stamps)
+
+
+def island_for(request: dict[str, Any]) -> Island:
+    """A station that was picked for earlier files no longer counts."""
+    island = files_of(request)
+    chosen = {name: value for name, value in request["values"].items() if name in IslandSettings.model_fields}
+    stale = {name for name in ("reference", "station") if chosen.get(name) not in island.stations.names}
+    settings = island.settings.but(**{name: value for name, value in chosen.items() if name not in stale})
+    return replace(island, settings=settings, land_use=_layers(request["land"]))
+
+
+def train(island: Island, task: str, progress: Progress) -> Section:
+    if task == "spatial":
+        pattern = island.spatial(progress=progress)
+        return learned_section(pattern.learned, pattern_map(pattern, island.described))
+    return learned_section(island.temporal(progress) if task == "temporal" else island.combined(progress))
+
+
+def save(island: Island, progress: Progress) -> str:
+    """Store the study under a name that is not taken."""
+    place = "Ghent" if island.is_example else island.stations.source.partition(".")[0][:80]
+    name = distinct((*(entry.name for entry in store.entries()), f"Heat island of {place}"))[-1]
+    return island.save(name, progress=progress)
