@@ -21,9 +21,10 @@ class Faces:
 
 def faces(shapes: Shapes) -> Faces:
     """A polygon that overlaps no other is one face."""
-    tree = shapely.STRtree(shapes)
-    first, second = tree.query(shapes)
-    first, second = first[first < second], second[first < second]
+    suspect = ~shapely.is_empty(shapely.coverage_invalid_edges(shapes)) if len(shapes) else np.zeros(0, dtype=bool)
+    first, second = shapely.STRtree(shapes).query(shapes)
+    pairs = (first < second) & (suspect[first] | suspect[second])
+    first, second = first[pairs], second[pairs]
     area, box = shapely.area(shapes), shapely.bounds(shapes)
     least = _SLIVER * np.minimum(area[first], area[second])
     sides = np.minimum(box[first, 2:], box[second, 2:]) - np.maximum(box[first, :2], box[second, :2])

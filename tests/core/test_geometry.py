@@ -24,6 +24,12 @@ def test_cell_fractions_match_clipping(seed):
     assert cell_fractions(shapes, grid).toarray() == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.parametrize("other", [shapely.box(0, 0, 4, 4), shapely.box(1, 1, 2, 2), shapely.box(0, 0, 2, 4)])
+def test_a_copy_or_a_part_of_a_polygon_is_an_overlap(other):
+    cut = faces(np.array([shapely.box(0, 0, 4, 4), other, shapely.Polygon()]))
+    assert shapely.area(cut.shapes).sum() == 16
+
+
 def test_faces_split_overlaps_and_leave_neighbours_whole():
     shapes = np.array(
         [shapely.box(0, 0, 2, 1), shapely.box(1, 0, 3, 1), shapely.box(1, 0, 3, 1), shapely.box(3, 0, 4, 1)]
