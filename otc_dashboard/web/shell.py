@@ -66,7 +66,9 @@ def register(app: Dash) -> None:
     in_browser(app, "openStudy", Input(ids.STUDY_INFO, "data"))
     in_browser(app, "showPage", Input(ids.PAGE, "data"))
     in_browser(app, "applyChange", Input(ids.CHANGE, "data"))
-    in_browser(app, "readControls", Input({"setting": ALL}, "value"), State({"setting": ALL}, "id"), at_start=True)
+    controls = [Input({"setting": ALL}, prop) for prop in ("value", "id")]
+    arrivals = [Input(f"{page.slug}-page", "children") for page in PAGES[1:]]  # a page may bring controls of its own
+    in_browser(app, "readControls", *controls, *arrivals, at_start=True)
     in_browser(app, "clickCurve", Input({"sets": ALL}, "clickData"))
     in_browser(app, "say", Input("export-problem", "data"))
     panel.register(app)
