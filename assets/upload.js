@@ -125,5 +125,6 @@
   otc.openUploads = (id) => {
     if (!otc.byId(id)) requestAnimationFrame(() => otc.openUploads(id));
     else if (!zones[id]?.list.isConnected) zones[id] = new DropZone(id);
+    return window.dash_clientside.no_update;
   };
 }

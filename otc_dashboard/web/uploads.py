@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dash import Dash, Input, dcc, html
+from dash import Dash, Input, Output, dcc, html
 from flask import Blueprint, request
 
 from otc_dashboard.errors import InputError
@@ -44,7 +44,8 @@ class DropZone:
     def register(self, app: Dash) -> None:
         if _ROUTES.name not in app.server.blueprints:
             app.server.register_blueprint(_ROUTES, url_prefix=f"{app.config.routes_pathname_prefix}uploads")
-        in_browser(app, "openUploads", Input(self.name, "id"), at_start=True)
+        # Only a callback with an output runs when its page is first built.
+        in_browser(app, "openUploads", Output(self.files, "data"), Input(self.name, "id"), at_start=True)
 
 
 def paths(dropped: Dropped) -> list[Path]:
