@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from datetime import date
 
 _SIZES = ((1e12, "trillion", "T"), (1e9, "billion", "B"), (1e6, "million", "M"))
 
@@ -54,6 +55,13 @@ def percent(share: float) -> str:
 def unbroken(text: str) -> str:
     """For a page: no line ends between a number and its unit."""
     return re.sub(r"(?<=\d) (?=°C|%|m²|km²)", "\N{NO-BREAK SPACE}", text)
+
+
+def period(first: date, last: date) -> str:
+    """Such as "1 to 30 Apr 2016", with no month or year said twice."""
+    start, end = ([str(day.day), f"{day:%b}", str(day.year)] for day in (first, last))
+    differing = max((place + 1 for place in range(3) if start[place] != end[place]), default=0)
+    return " ".join([*start[:differing], "to", *end] if differing else end)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -65,4 +65,7 @@ def _study_of_scenario(values: dict[str, Any]) -> str | None:
 
     saved = load_scenario(values["scenario_file"])
     names = [entry.name for entry in entries() if entry.key == saved.fingerprint]
-    return saved.study_name if saved.study_name in names else next(iter(names), None)
+    name = saved.study_name if saved.study_name in names else next(iter(names), None)
+    if name:
+        click.echo(f"Using the stored study {name!r}, which the scenario was made on.", err=True)
+    return name

@@ -67,7 +67,7 @@ def forget() -> None:
 
 
 def content_key(*parts: Any) -> str:
-    """Records stand for themselves by their ``key``, and an imported study also by its ``seal``."""
+    """Records stand for themselves by their ``key``, and a stored study also by its ``seal``."""
     seals = filter(None, (getattr(part, "seal", "") for part in parts))
     return fingerprint(*(getattr(part, "key", part) for part in parts), *seals)
 

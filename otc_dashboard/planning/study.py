@@ -15,8 +15,8 @@ class Study:
     """Either a climate with sets of zones (the first is the default), or zone statistics.
 
     Without a ``population`` layer, the first set that carries people is that layer. ``error`` is the measured error
-    of the climate, and ``residuals`` are the station errors (observed minus grid) behind it. ``seal`` is the
-    digest of the archive that it was imported from: an archive only claims its ``key``, so the cache asks for both.
+    of the climate, and ``residuals`` are the station errors (observed minus grid) behind it. ``seal`` stands for the
+    archive that a stored study reads from, which only claims its ``key`` and may be replaced: the cache asks for both.
     """
 
     name: str

@@ -14,7 +14,7 @@ class ReadOptions(Settings):
         None, "Time zone of the stamps", "The zone that a file's times are written in, such as UTC or +02:00."
     )
     grid_stamps: str | None = setting(
-        None, "Time zone of the grid's stamps", "Where there are stations too, as the other is then for them alone."
+        None, "Time zone of the grid's stamps", "Beside stations, --stamps is for them alone and this is for the grid."
     )
     date_order: Literal["day-first", "month-first"] | None = setting(
         None, "Order of dates", "How to read a date such as 01/02/2024."
@@ -22,7 +22,9 @@ class ReadOptions(Settings):
     decimal: Literal["point", "comma"] | None = setting(None, "Decimal mark", "How to read a number such as 1,234.")
     encoding: str = setting("utf-8-sig", "Text encoding", "Of tables that are not UTF-8, such as cp1252 or cp949.")
     layer: str | None = setting(None, "Layer or sheet", "Which one to read from a file that holds several.")
-    population_layer: str | None = setting(None, "Layer or sheet of people", "Where it differs from the zones'.")
+    population_layer: str | None = setting(
+        None, "Layer or sheet of people", "Which one holds the people, if not the zones' own."
+    )
     name_column: str | None = setting(None, "Name column", "The column that names the zones.")
     population_column: str | None = setting(None, "Population column", "The column that counts people.")
     variable: dict[str, str] = setting(

@@ -46,12 +46,12 @@ def _of_stats(stats: ZoneStats) -> list[Block]:
 
 def _of_climate(study: Study) -> list[Block]:
     climate, survey, zones = climate_of(study), survey_of(study), next(iter(study.zone_sets.values()))
-    first, last = (f"{day.day} {day:%b %Y}" for day in clock_of(study).dates[[0, -1]].tolist())
+    period = wording.period(*clock_of(study).dates[[0, -1]].tolist())
     steps = f"{wording.count(len(climate.times), 'step')} of {step_text(climate.step_hours)}"
     figures = [
         Figure(f"{len(zones.names):,}", "Zones", wording.listed(zones.names, 2)),
         _people(study.people, study.people.label if study.people else ""),
-        Figure(first if first == last else f"{first} to {last}", "Period", f"{steps}, {climate.timezone} time"),
+        Figure(period, "Period", f"{steps}, {climate.timezone} time"),
         Figure(length_text(1000 * math.sqrt(site_of(study).cell_area)), "Cells", climate.label or climate.source),
     ]
     variables = {
@@ -81,9 +81,9 @@ def _cautions(study: Study) -> list[Block]:
 
 def _coverage(zones: Layer, coverage: Floats) -> Table:
     groups = {
-        "All of it": coverage >= _WHOLE,
-        "Part of it": (coverage > 0) & (coverage < _WHOLE),
-        "None of it": coverage <= 0,
+        "Wholly": coverage >= _WHOLE,
+        "Partly": (coverage > 0) & (coverage < _WHOLE),
+        "Not": coverage <= 0,
     }
     rows = [
         {"share": label, "count": int(which.sum()), "names": wording.listed(np.array(zones.ids)[which].tolist(), 6)}
@@ -101,7 +101,7 @@ def _grid_map(study: Study, survey: Survey) -> Map:
     cells, values = _cells(study, survey.cell_air)
     cells = shapely.clip_by_rect(cells, west - margin, south - margin, east + margin, north + margin)
     cells, values = cells[shapely.area(cells) > 0], values[shapely.area(cells) > 0]
-    scale = colours.sequential("Mean air temperature (°C)", values)
+    scale = colours.sequential("Mean air temperature (°C)", values, colours.HEAT[:5])
     return Map("The grid under the zones", cells, (), numbers(values), scale, outlines=outlines)
 
 

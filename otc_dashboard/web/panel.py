@@ -134,7 +134,7 @@ def study_info(name: str) -> dict[str, Any]:
         "id": name,
         "name": study.name,
         "labels": study.labels,
-        "key": content_key(study, name, changed_settings(scenario)),
+        "key": content_key(study.key, name, changed_settings(scenario)),
         "start": changed_settings(scenario),
         "defaults": {key: value for key, value in Scenario().model_dump(mode="json").items() if key != "catalogue"},
         "sets": {NO_SET: distinct(study.stats.names)} if study.stats else sets,

@@ -1,8 +1,8 @@
 """A study as one uncompressed zip archive: a short entry for lists, its records as JSON, and their arrays."""
 
-import hashlib
 import json
 import lzma
+import os
 import shutil
 import struct
 import zipfile
@@ -20,11 +20,12 @@ from shapely.errors import ShapelyError
 from otc_dashboard import wording
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.store.checks import check_study
-from otc_dashboard.planning.store.cubes import Progress
+from otc_dashboard.planning.store.cubes import Progress, stamp_of
 from otc_dashboard.planning.store.records import Reader, Writer
 from otc_dashboard.planning.study import Study
 from otc_dashboard.planning.window import clock_of
 from otc_dashboard.readers import archives, limits
+from otc_dashboard.records import fingerprint
 
 FORMAT, VERSION = "otc-dashboard study", 1
 _ENTRY, _RECORDS = "otc-study.json", "records.json"
@@ -49,8 +50,8 @@ def _summary(study: Study) -> str:
     parts = [wording.count(len(zones.names), "zone")]
     if people and people.population is not None:
         parts.append(f"{people.population[people.population > 0].sum():,.0f} people")
-    period = clock_of(study).dates[[0, -1]] if study.climate else None
-    return ", ".join([*parts, "zone statistics" if period is None else f"{period[0]} to {period[1]}", *study.labels])
+    parts.append(wording.period(*clock_of(study).dates[[0, -1]].tolist()) if study.climate else "zone statistics")
+    return ". ".join([", ".join(parts), *study.labels])
 
 
 def _write_json(archive: zipfile.ZipFile, entry: Entry, records: dict[str, Any]) -> None:
@@ -61,7 +62,11 @@ def _write_json(archive: zipfile.ZipFile, entry: Entry, records: dict[str, Any])
 
 def write_study(study: Study, path: Path, progress: Progress | None) -> None:
     with zipfile.ZipFile(path, "w") as archive:
-        _write_json(archive, Entry(study.name, study.key, "", _summary(study)), Writer(archive, progress)(study))
+        _write_json(
+            archive,
+            Entry(study.name, study.key, "", _summary(study)),
+            Writer(archive, progress)(replace(study, seal="")),
+        )
 
 
 @contextmanager
@@ -116,7 +121,13 @@ def read_study(path: Path, source: str) -> Study:
     """An archive that this product wrote or copied."""
     with _reading(path, source) as archive:
         _entry(archive, source)
-        return Reader(archive)(Study, _json(archive, _RECORDS))
+        return _study(archive, _json(archive, _RECORDS))
+
+
+def _study(archive: zipfile.ZipFile, records: dict[str, Any]) -> Study:
+    assert archive.fp
+    seal = fingerprint(archive.filename, stamp_of(os.fstat(archive.fp.fileno())))
+    return Reader(archive)(Study, records | {"seal": seal})
 
 
 def copy_study(path: Path, target: Path, name: str) -> None:
@@ -124,13 +135,12 @@ def copy_study(path: Path, target: Path, name: str) -> None:
     with _reading(path, path.name) as given:
         _entry(given, path.name)
         members = {PurePosixPath(m.filename).name: m for m in archives.members(given, path, limits.STUDY_BYTES)}
-        with path.open("rb") as file:
-            records = _json(given, _RECORDS) | {"name": name, "seal": hashlib.file_digest(file, "sha256").hexdigest()}
+        records = _json(given, _RECORDS) | {"name": name}
         with zipfile.ZipFile(target, "w") as copy:
             for member in sorted(members.keys() - {_ENTRY, _RECORDS}):
                 with given.open(members[member]) as packed, copy.open(member, "w", force_zip64=True) as plain:
                     shutil.copyfileobj(packed, plain, 2**22)
         with zipfile.ZipFile(target) as copy:
-            check_study(study := Reader(copy)(Study, records))
+            check_study(study := _study(copy, records))
         with zipfile.ZipFile(target, "a") as copy:
             _write_json(copy, Entry(name, study.key, "", _summary(study)), records)

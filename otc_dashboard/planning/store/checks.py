@@ -73,7 +73,7 @@ def _climate(climate: Climate) -> None:
         if isinstance(field, Interpolated):
             count = len(field.points)
             _need(field.values.shape == (steps, count) and field.points.shape == (count, 2), "stations")
-            _need(field.grid.shape == grid.shape and grid.size <= limits.STATION_CELLS, "grid")
+            _need(field.grid.shape == grid.shape and grid.size * count <= limits.STATION_VALUES, "grid")
             blocks: Iterable[Floats] = [field.values]
         else:
             _need(isinstance(field, StoredCube) and field.shape == (steps, *grid.shape), "grid")

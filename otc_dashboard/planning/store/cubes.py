@@ -14,13 +14,13 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.records import Floats
 
 Progress = Callable[[float], None]
-Stamp = tuple[int, int]
+Stamp = tuple[int, int, int]
 VALUE = np.dtype("<f4")
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
     """Changes when the file is replaced."""
-    return status.st_size, status.st_mtime_ns
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 @dataclass(frozen=True, eq=False)
