@@ -5,6 +5,8 @@ A small cube stays in memory. A larger one goes through dask, on this machine's 
 
 import operator
 from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, TypeVar
@@ -20,7 +22,9 @@ from otc_dashboard.records import BLOCK_VALUES, Field, Floats, Ints
 R = TypeVar("R")
 
 _RESIDENT_VALUES = 20_000_000  # of one variable
-_PARTITIONS = 16
+_THREADS = 2  # on this machine, each with one running total in memory
+_PARTITIONS = 16  # on a cluster
+_PATIENCE = 10  # seconds to wait for a scheduler, or for it to have a worker
 _cluster: Any = None
 
 
@@ -37,14 +41,14 @@ def use_cluster(address: str | None) -> None:
     except ImportError:
         raise InputError("A cluster needs the extra: pip install '.[cluster]'.") from None
     try:
-        _cluster = Client(address, timeout=10, set_as_default=False)
+        _cluster = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No dask scheduler answers at {address!r}: {error}") from None
 
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """``x`` (variables, steps, cells) at the ``steps`` and ``cells`` that it names. It leaves out cells with no data."""
+    """``x`` (variables, steps, cells) at these ``steps`` and ``cells``. Cells with no data are left out."""
 
     x: Floats
     steps: Ints
@@ -111,5 +115,31 @@ def scan(
 
     readers: list[Any] = [partial(_read, climate.fields[variable], site.rows, site.columns) for variable in variables]
     tasks = [(slice(int(group[0]), int(group[-1]) + 1), group) for group in groups]
-    results = dask.bag.from_sequence(tasks, npartitions=_PARTITIONS).map(partial(_run, readers, work))
-    return results.fold(merge, split_every=2).compute(scheduler=_cluster or "threads", num_workers=2)
+    partitions = _THREADS if _cluster is None else _PARTITIONS
+    results = dask.bag.from_sequence(tasks, partition_size=-(-len(tasks) // partitions)).map(
+        partial(_run, readers, work)
+    )
+    total = results.fold(merge, split_every=2)
+    return total.compute(scheduler="threads", num_workers=_THREADS) if _cluster is None else _on_cluster(total)
+
+
+def _on_cluster(total: Any) -> Any:
+    """Dask repeats the work of a lost worker by itself, but with none left it would wait for ever."""
+    from distributed import KilledWorker, wait
+
+    try:
+        future = _cluster.compute(total)
+        while not future.done():
+            try:
+                _cluster.wait_for_workers(1, timeout=_PATIENCE)
+            except TimeoutError:
+                future.cancel()
+                raise InputError("The dask scheduler has no workers. Start some, or leave out --scheduler.") from None
+            with suppress(TimeoutError):
+                wait(future, timeout=1)
+        return future.result()
+    except (OSError, RuntimeError, ImportError, CancelledError, KilledWorker) as error:
+        raise InputError(
+            f"The work on the dask scheduler failed: {error} Check that it still runs, and that its workers have "
+            "this version of OTC Dashboard and the climate files at the same paths."
+        ) from None

@@ -125,7 +125,7 @@ class Access:
         return None
 
     def body_limit(self, request: Request) -> int:
-        """The most bytes that this request may bring. Only uploads use PUT."""
+        """The most bytes that this request may bring."""
         if self.refusal(request):
             return _STRANGER_BYTES
-        return FILE_BYTES if request.method == "PUT" else _REQUEST_BYTES
+        return FILE_BYTES if request.method == "PUT" and "/uploads/" in request.path else _REQUEST_BYTES

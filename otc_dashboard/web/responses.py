@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import time
 import traceback
 from pathlib import Path
@@ -57,18 +58,23 @@ def _plain_error(error: Exception) -> Response:
     if request.endpoint == "/_dash-update-component" and isinstance(error, _MISSHAPEN) and in_this_layer:
         _log.warning("Malformed callback: %.200r at %s:%s", error, Path(place.filename).name, place.lineno)
         return Response("The request is not one that this dashboard sends. Reload the page.", 400)
-    _log.error("%s %.200r failed", request.method, request.path, exc_info=error)
+    _log.error("%s %.200r failed", request.method, _shown_path(), exc_info=error)
     return Response("Something went wrong. The server's log has the details.", 500)
 
 
+def _shown_path() -> str:
+    """Without the secret names of uploads and studies."""
+    return re.sub(r"[0-9a-f]{32,}", "…", request.path)
+
+
 def _record(response: Response) -> Response:
-    """Log failures, uploads and slow answers; the rest only on request. Queries and headers may hold a token."""
+    """Log failures and slow answers; the rest only on request. Queries and headers may hold a token."""
     took = time.perf_counter() - flask.g.get("began", time.perf_counter())
-    notable = response.status_code >= 400 or request.method == "PUT" or took > _SLOW
+    notable = response.status_code >= 400 or took > _SLOW
     level = logging.INFO if notable else logging.DEBUG
     if _log.isEnabledFor(level):
         body: Any = request.get_json(silent=True) if request.method == "POST" and response.status_code == 200 else None
-        what = body.get("output") if isinstance(body, dict) else request.path
+        what = body.get("output") if isinstance(body, dict) else _shown_path()
         _log.log(
             level,
             "%s %s %.120r %d %.0f ms",

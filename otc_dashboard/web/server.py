@@ -102,6 +102,7 @@ def _limiting_channel(access: Access) -> type[HTTPChannel]:
                 return
             environ = {f"HTTP_{name}": value for name, value in self.headers.items()}
             environ.update(REQUEST_METHOD=self.command, REMOTE_ADDR=self.peer, SERVER_PROTOCOL=f"HTTP/{self.version}")
+            environ["PATH_INFO"] = self.path
             limit = access.body_limit(Request(environ))
             self.adj = copy.copy(self.adj)
             self.adj.max_request_body_size = limit + 1

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint bench
+
+run: $(VENV)/with-learn
+	$(BIN)/otc-dashboard serve --open $(ARGS)
+
+test: $(VENV)/with-test
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: $(VENV)/with-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/with-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(VENV)/with-learn: EXTRAS = learn
+$(VENV)/with-test: EXTRAS = learn,cluster,redis,test
+$(VENV)/with-bench: EXTRAS = learn,cluster,bench
+
+$(VENV)/with-%: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/python -m pip install --editable ".[$(EXTRAS)]"
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed. Name it, as in: make run PYTHON=python3.12')"
+	$(PYTHON) -m venv $(VENV)

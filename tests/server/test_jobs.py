@@ -1,0 +1,76 @@
+import os
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from otc_dashboard.errors import InputError
+from otc_dashboard.web import jobs
+from tests.serving import running, until
+
+
+def add(first, second, progress):
+    return first + second
+
+
+def refuse(progress):
+    raise InputError("Not like this.")
+
+
+def crash(progress):
+    os._exit(3)
+
+
+def endless(progress):
+    while True:
+        progress(0.5, str(os.getpid()))
+        time.sleep(0.05)
+
+
+def ended(job):
+    until(lambda: jobs.status(job).state != "running")
+    return jobs.status(job)
+
+
+def process_of(job):
+    until(lambda: jobs.status(job).fraction == 0.5)
+    return psutil.Process(int(jobs.status(job).message))
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_another_worker_can_fetch_the_result():
+    job = jobs.start(add, 2, 3)
+    assert ended(job).state == "done"
+    script = f"from otc_dashboard.web import jobs; print(jobs.result({job!r}))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "5\n"
+
+
+def test_failures_are_told():
+    refused, crashed = jobs.start(refuse), jobs.start(crash)
+    assert ended(refused).message == "Not like this."
+    assert "unexpectedly" in ended(crashed).message
+    for job in (refused, crashed, "../jobs", "0" * 32):
+        with pytest.raises(InputError):
+            jobs.result(job)
+
+
+def test_cancelling_ends_the_process():
+    process = process_of(job := jobs.start(endless))
+    jobs.cancel(job)
+    assert until(lambda: is_gone(process)) and jobs.status(job).state == "cancelled"
+
+
+def test_a_job_does_not_outlive_its_server():
+    script = "import time, tests.server.test_jobs as t; print(t.jobs.start(t.endless), flush=True); time.sleep(300)"
+    with running([sys.executable, "-c", script]) as server:
+        process = process_of(server.stdout.readline().strip())
+        server.kill()
+        assert until(lambda: is_gone(process))
