@@ -18,6 +18,7 @@ _HOMES = {
     "open_study": "planning.store",
     "save_scenario": "planning.scenario_file",
     "save_study": "planning.store",
+    "simulate": "planning.confidence.simulation",
     "write_report": "reports.formats",
 }
 __all__ = list(_HOMES)

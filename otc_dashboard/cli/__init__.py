@@ -10,6 +10,7 @@ from otc_dashboard.errors import InputError
 COMMANDS = {
     "serve": "serve:serve",
     "allocate": "allocate:allocate",
+    "simulate": "simulate:simulate",
     "inspect": "data:inspect",
     "import": "data:import_files",
     "studies": "data:studies",

@@ -37,6 +37,11 @@ class Estimate:
     low: float
     high: float
 
+    def as_chance(self) -> "Estimate":
+        """Held between 0 and 1."""
+        value, low, high = (min(max(end, 0.0), 1.0) for end in (self.value, self.low, self.high))
+        return Estimate(value, self.standard_error, low, high)
+
 
 def draws_used(method: Method, draws: int) -> int:
     """At least ``draws``: whole replicates, which for Sobol points have a power of two."""
@@ -130,7 +135,7 @@ def tilt_towards(function: Function, dimensions: int, level: float) -> Tilt:
     point, radii = np.zeros(dimensions), np.linspace(0, _FARTHEST, 33)
     usual, cost = bool(function(point[:, None])[0] >= level), 1
     sign, steps = -1 if usual else 1, _SEARCH_STEP * np.eye(dimensions)
-    for _ in range(_SEARCH_ROUNDS):
+    for _ in range(_SEARCH_ROUNDS if dimensions else 0):
         up, down = function(point[:, None] + np.hstack([steps, -steps])).reshape(2, -1)
         if not (up - down).any():
             break

@@ -154,9 +154,9 @@ def _what_is_drawn(plan: Plan, outlook: Outlook) -> str:
     )
     errors = max(outlook.reaches_target.standard_error, outlook.beats_population.standard_error)
     return (
-        f"From {outlook.draws:,} seeded draws of the climate's error, {between}, and of {measures}. “Almost whatever we "
-        f"assume” means in {percent(SURE)} of the draws or more. The chances have a standard error of "
-        f"{100 * max(errors, 1 / outlook.draws):.1f} points or less."
+        f"From {outlook.draws:,} seeded draws of the climate's error, {between}, and of {measures}. "
+        f"“Almost whatever we assume” means in {percent(SURE)} of the draws or more. The chances have a "
+        f"standard error of {100 * max(errors, 1 / outlook.draws):.1f} points or less."
     )
 
 
@@ -194,7 +194,7 @@ def _source_words(plan: Plan, source: Source) -> tuple[str, str, str]:
     return f"{source.measure}: {source.kind}", f"the effect of {name} on {source.kind} temperature", "A measured pilot"
 
 
-def _largest_doubt(plan: Plan) -> str:
+def largest_doubt(plan: Plan) -> str:
     sources = ranked_sources(plan)
     if not sources:
         return f"Nothing that the plan buys has a stated range, so no doubt about its {Terms(plan).cooling} is known."
@@ -212,12 +212,12 @@ def main_doubt(plan: Plan) -> str:
     terms, outlook = Terms(plan), quick_outlook(plan)
     ends = degree_range(outlook.low, outlook.high)
     likely = f"{terms.per_resident} is likely to be {ends} of {terms.index} (9 chances in 10). "
-    return (likely if ranked_sources(plan) else "") + _largest_doubt(plan)
+    return (likely if ranked_sources(plan) else "") + largest_doubt(plan)
 
 
 def doubt_section(plan: Plan) -> Section:
     terms, sources = Terms(plan), ranked_sources(plan)[:_BARS]
-    blocks: list[Block] = [Text(_largest_doubt(plan), "lead")]
+    blocks: list[Block] = [Text(largest_doubt(plan), "lead")]
     if sources:
         names = [_source_words(plan, source)[0] for source in sources]
         series = [
@@ -235,10 +235,6 @@ def doubt_section(plan: Plan) -> Section:
     return Section("Which doubt matters", blocks)
 
 
-def plan_sections(plan: Plan, most_rows: int | None = None) -> list[Section]:
-    return [answer_section(plan, most_rows), *([doubt_section(plan)] if plan.amounts.any() else [])]
-
-
 def report_sections(plan: Plan) -> list[Section]:
     """What a printed report says about confidence."""
-    return plan_sections(plan, _REPORTED_ROWS)
+    return [answer_section(plan, _REPORTED_ROWS), *([doubt_section(plan)] if plan.amounts.any() else [])]

@@ -1,6 +1,6 @@
 """The pages, in the order of the menu. The first is always on screen, beneath any other."""
 
-from otc_dashboard.web import benefits, data, heat_island, measures, plan, scenarios, tradeoffs
+from otc_dashboard.web import benefits, confidence, data, heat_island, measures, plan, scenarios, tradeoffs
 from otc_dashboard.web.page import Page
 
 PAGES: tuple[Page, ...] = (
@@ -8,6 +8,7 @@ PAGES: tuple[Page, ...] = (
     benefits.PAGE,
     tradeoffs.PAGE,
     measures.PAGE,
+    confidence.PAGE,
     scenarios.PAGE,
     heat_island.PAGE,
     data.PAGE,

@@ -1,5 +1,6 @@
 """What is in doubt about a plan, and the worlds that draws of standard normals stand for."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,6 +30,7 @@ GENERIC_SPANS: dict[str, Span] = {"air": (0.5, 1.0, 1.5), "cost": (0.5, 1.0, 2.0
 QUICK_DRAWS = 512
 _ENDS = 1.959964  # a range holds 95 % of the draws
 _LIFE_NODES = np.linspace(-4, 4, 65)
+_PART_VALUES = 2**18
 _STEP = -0.1  # °C
 
 
@@ -50,6 +52,17 @@ class Worlds:
     change: Floats
     dearness: Floats
     errors: Floats
+
+    def __len__(self) -> int:
+        return self.dearness.shape[1]
+
+    def __getitem__(self, draws: slice) -> "Worlds":
+        return Worlds(self.change[..., draws], self.dearness[..., draws], self.errors[..., draws])
+
+    def parts(self, entries: int) -> Iterator["Worlds"]:
+        """Runs of draws so short that a value for each of so many entries takes little memory."""
+        length = max(_PART_VALUES // max(entries, 1), 1)
+        return (self[start : start + length] for start in range(0, len(self), length))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +142,7 @@ class Doubts:
         rest = self.offer.effect[piece, measure] - (slope * self.stated[:, measure]).sum(axis=0)
         bend = (response.dose[:, piece, measure, None] * response.bend[:, piece] @ response.root).astype(np.float32)
         errors = worlds.errors[:-1].take(zone, axis=1)
-        total = np.repeat(rest.astype(np.float32)[:, None], worlds.dearness.shape[1], axis=1)
+        total = np.repeat(rest.astype(np.float32)[:, None], len(worlds), axis=1)
         for kind in np.flatnonzero(slope.any(axis=1)):
             rate = np.einsum("ec,ced->ed", bend[kind], errors)
             rate += slope[kind, :, None].astype(np.float32)

@@ -40,7 +40,7 @@ class ZoneOutlook:
 
 
 def need_in(plan: Plan, piece: Ints, error: Floats) -> tuple[Floats, Floats]:
-    """Need and its doubt (pieces, draws), were each piece's index higher by ``error``: u(a + δ) = u(δ) + exp(−γδ) u(a)."""
+    """Need and its doubt (pieces, draws), were the index higher by ``error``: u(a + δ) = u(δ) + exp(−γδ) u(a)."""
     scenario, problem = plan.scenario, plan.problem
     assert scenario.reference_excess is not None
     moved = scenario.sign * np.clip(error.astype(float), -_FARTHEST, _FARTHEST)
@@ -53,23 +53,20 @@ def solved_again(plan: Plan, doubts: Doubts, worlds: Worlds) -> Floats:
     """(zones, draws): the money that the same settings and rules would give, had the inputs been those drawn."""
     problem, risk, pieces = plan.problem, plan.assessment.risk, np.arange(len(plan.problem.zone))
     piece, measure = (axis.ravel() for axis in np.indices(problem.effect.shape))
-    errors = doubts.heat_errors(worlds, pieces)
-    need, doubt = need_in(plan, pieces, errors)
-    effects = doubts.effects(worlds, piece, measure)
-    amounts = np.zeros((problem.zones, errors.shape[1]))
-    for draw in range(errors.shape[1]):
-        drawn = replace(
-            problem,
-            need=need[:, draw],
-            doubt=doubt[:, draw],
-            effect=effects[:, draw].reshape(problem.effect.shape).astype(float),
-            cost=problem.cost * worlds.dearness[:, draw],
-        )
-        zones = replace(risk.zones, mean=risk.zones.mean + plan.zoning.average(errors[:, draw]))
-        assessment = replace(plan.assessment, risk=replace(risk, zones=zones))
-        market = Market(drawn, plan.scenario.risk_aversion)
-        amounts[:, draw] = split_by(plan.scenario, assessment, market, plan.limits).amounts
-    return amounts
+    amounts = []
+    for part in worlds.parts(len(piece)):
+        errors = doubts.heat_errors(part, pieces)
+        effects = doubts.effects(part, piece, measure).T.astype(float).reshape(-1, *problem.effect.shape)
+        needs, variances = need_in(plan, pieces, errors)
+        for error, need, doubt, effect, dearness in zip(
+            errors.T, needs.T, variances.T, effects, part.dearness.T, strict=True
+        ):
+            drawn = replace(problem, need=need, doubt=doubt, effect=effect, cost=problem.cost * dearness)
+            zones = replace(risk.zones, mean=risk.zones.mean + plan.zoning.average(error))
+            assessment = replace(plan.assessment, risk=replace(risk, zones=zones))
+            market = Market(drawn, plan.scenario.risk_aversion)
+            amounts.append(split_by(plan.scenario, assessment, market, plan.limits).amounts)
+    return np.column_stack(amounts)
 
 
 def zone_outlook_from(plan: Plan, cooling: Floats, amounts: Floats, method: Method) -> ZoneOutlook:
@@ -81,10 +78,6 @@ def zone_outlook_from(plan: Plan, cooling: Floats, amounts: Floats, method: Meth
 
 @local_stage
 def quick_zones(plan: Plan) -> ZoneOutlook:
-    doubts = doubts_of(plan)
-    worlds, first = (
-        doubts.quick,
-        np.s_[..., : _QUICK_SOLVES_LARGE if len(plan.problem.zone) > _LARGE else _QUICK_SOLVES],
-    )
-    amounts = solved_again(plan, doubts, Worlds(worlds.change[first], worlds.dearness[first], worlds.errors[first]))
-    return zone_outlook_from(plan, Bought.of(plan, doubts, plan.split).zones(worlds), amounts, "plain")
+    doubts, solves = doubts_of(plan), _QUICK_SOLVES_LARGE if len(plan.problem.zone) > _LARGE else _QUICK_SOLVES
+    cooling = Bought.of(plan, doubts, plan.split).zones(doubts.quick)
+    return zone_outlook_from(plan, cooling, solved_again(plan, doubts, doubts.quick[:solves]), "plain")

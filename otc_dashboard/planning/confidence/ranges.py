@@ -56,7 +56,7 @@ class Bought:
 
     def city(self, worlds: Worlds) -> Floats:
         """The cooling per resident in each draw."""
-        return (self.weight.astype(np.float32) @ self.cooling(worlds)).astype(float)
+        return self._summed(self.weight.astype(np.float32), worlds).astype(float)
 
     def zones(self, worlds: Worlds) -> Floats:
         """(zones, draws): the cooling of each zone's average resident."""
@@ -65,7 +65,10 @@ class Bought:
         counts = np.where(zoning.total(pieces.people)[pieces.zone] > 0, pieces.people, pieces.area)
         share = (counts / np.maximum(zoning.total(counts)[pieces.zone], 1e-300))[self.piece].astype(np.float32)
         shape = len(zoning.ids), len(entries)
-        return csr_array((share, (pieces.zone[self.piece], entries)), shape=shape) @ self.cooling(worlds)
+        return self._summed(csr_array((share, (pieces.zone[self.piece], entries)), shape=shape), worlds)
+
+    def _summed(self, weights: Floats | csr_array, worlds: Worlds) -> Floats:
+        return np.hstack([weights @ self.cooling(part) for part in worlds.parts(len(self.piece))])
 
 
 @dataclass(frozen=True)
