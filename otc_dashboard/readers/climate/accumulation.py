@@ -62,7 +62,7 @@ def as_flux(cube: Cube, quantity: str, witness: tuple[Cube, str]) -> Cube:
 def _starts(cube: Cube, witness: Cube, quantity: str) -> Times:
     """When each sum began, for a file that does not say. ERA5 and ERA5-Land differ in nothing but their values."""
     times = cube.clock.times
-    hours = 1.0 if cube.variable.name.lower() in _ECMWF_NAMES else min(spacing_hours(times) or 1.0, 6.0)
+    hours = 1.0 if str(cube.variable.name).lower() in _ECMWF_NAMES else min(spacing_hours(times) or 1.0, 6.0)
     step = np.timedelta64(round(hours * 3600), "s")
     if not quantity:
         return times - step

@@ -1,25 +1,27 @@
 """Finding where a variable's cells are, by the CF conventions."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pyproj
+from xarray import DataArray
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT
 from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.grids import Placement
-from otc_dashboard.readers.climate.sources import Source, Variable
+from otc_dashboard.readers.climate.sources import Source, number, text
 from otc_dashboard.readers.crs import parsed, usable_crs
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import Floats, Grid
 
-_MARKS = {
-    "longitude": "longitude lon long lons xlong xlong_m nav_lon degrees_east degree_east degrees_e degree_e degreese",
-    "latitude": "latitude lat lats xlat xlat_m nav_lat degrees_north degree_north degrees_n degree_n degreesn",
-    "x": "x projection_x_coordinate grid_longitude rlon easting xc west_east",
-    "y": "y projection_y_coordinate grid_latitude rlat northing yc south_north",
+_NAMES = {
+    "longitude": ("longitude", "lon", "long", "lons", "xlong", "xlong_m", "nav_lon"),
+    "latitude": ("latitude", "lat", "lats", "xlat", "xlat_m", "nav_lat"),
+    "X": ("x", "projection_x_coordinate", "grid_longitude", "rlon", "easting", "xc", "west_east"),
+    "Y": ("y", "projection_y_coordinate", "grid_latitude", "rlat", "northing", "yc", "south_north"),
 }
 _EUROPEAN_GRID = "EPSG:3035"
 _ROTATED = "rlon", "rlat", "grid_longitude", "grid_latitude"
@@ -27,62 +29,86 @@ _METRES = {"km": 1000.0, "kilometer": 1000.0, "kilometre": 1000.0, "m": 1.0, "me
 _CRS_ATTRIBUTES = "crs_wkt", "spatial_ref", "esri_pe_string", "proj4", "proj4_params", "proj4text", "epsg_code", "crs"
 
 
-def _find(among: list[Variable], what: str, dimensions: tuple[int, ...]) -> Variable | None:
-    marks = set(_MARKS[what].split())
-    barred = _ROTATED if len(what) > 1 else ()  # some rotated axes claim to be in degrees east
-    return next(
-        (v for v in among if len(v.dims) in dimensions and v.marks & marks and v.marks.isdisjoint(barred)), None
-    )
+Pair = tuple[DataArray, DataArray]
 
 
-def _pair(among: list[Variable], names: tuple[str, str], *dimensions: int) -> tuple[Variable, Variable] | None:
-    x, y = (_find(among, name, dimensions) for name in names)
-    return (x, y) if x and y and (x.dims == y.dims) == (len(x.dims) > 1) else None
-
-
-def _coordinates(source: Source, variable: Variable) -> tuple[tuple[Variable, Variable] | None, ...]:
+@dataclass(frozen=True, eq=False)
+class Axes:
     """One-dimensional x and y, one-dimensional longitude and latitude, and the same for each cell."""
-    among, degrees = source.coordinates(variable), ("longitude", "latitude")
-    return _pair(among, ("x", "y"), 1), _pair(among, degrees, 1), _pair(among, degrees, 2, 3)
+
+    flat: Pair | None
+    degrees: Pair | None
+    curved: Pair | None
+    crs: str | None
+
+    @classmethod
+    def of(cls, source: Source, variable: DataArray) -> Self:
+        """By their usual names or, where those do not place the grid, by their attributes."""
+        among, crs = source.coordinates(variable), _stated_crs(source, variable)
+        crs = crs if crs and usable_crs(crs) else None
+        named = {axis: [v for v in among if str(v.name).lower() in names] for axis, names in _NAMES.items()}
+        found = cls(*_pairs(named), crs)
+        if not (found.degrees or found.curved or (found.flat and crs)):
+            marked = _marked(source, among)
+            found = cls(*_pairs({a: named[a] + [v for v in among if v.name in marked.get(a, ())] for a in named}), crs)
+        if not (found.degrees or found.curved or found.flat):
+            raise InputError(
+                f"{variable.name} in {source.name} is not on a grid: its dimensions are "
+                f"{', '.join(map(str, variable.dims))}. It needs longitude and latitude, or x and y, along two of them."
+            )
+        return found
+
+    @property
+    def dims(self) -> tuple[Hashable, Hashable]:
+        """Those along rows and columns."""
+        x, y = next(filter(None, (self.degrees, self.flat, self.curved)))
+        return y.dims[-2:][0], x.dims[-1]
 
 
-def horizontal(source: Source, variable: Variable) -> tuple[str, str]:
-    """The names of the dimensions along rows and columns."""
-    flat, degrees, curved = _coordinates(source, variable)
-    if pair := degrees or flat:
-        return pair[1].dims[0], pair[0].dims[0]
-    if curved:
-        return curved[0].dims[-2], curved[0].dims[-1]
-    raise InputError(
-        f"{variable.name} in {source.name} is not on a grid: its dimensions are {', '.join(variable.dims) or 'none'}. "
-        "It needs longitude and latitude, or x and y, along two of them."
+def _marked(source: Source, among: Sequence[DataArray]) -> dict[str, list[Hashable]]:
+    import cf_xarray  # noqa: F401
+
+    names = [other.name for other in among]
+    candidates = source.data[names].set_coords(names)
+    candidates.attrs = {}  # a list of coordinates there would hide the rest
+    return candidates.cf.axes | candidates.cf.coordinates
+
+
+def _pairs(found: Mapping[str, list[DataArray]]) -> tuple[Pair | None, Pair | None, Pair | None]:
+    def pair(xs: list[DataArray], ys: list[DataArray], *dimensions: int) -> Pair | None:
+        x, y = (next((v for v in among if v.ndim in dimensions), None) for among in (xs, ys))
+        return (x, y) if x is not None and y is not None and (x.dims == y.dims) == (x.ndim > 1) else None
+
+    # Some rotated axes claim to be in degrees east.
+    lon, lat = (
+        [v for v in found[axis] if str(v.name).lower() not in _ROTATED and text(v, "standard_name") not in _ROTATED]
+        for axis in ("longitude", "latitude")
     )
+    return pair(found["X"], found["Y"], 1), pair(lon, lat, 1), pair(lon, lat, 2, 3)
 
 
-def placement(source: Source, variable: Variable, options: ReadOptions) -> Placement:
-    flat, degrees, curved = _coordinates(source, variable)
-    crs = _stated_crs(source, variable)
-    crs = crs if crs and usable_crs(crs) else None
-    if flat and crs and not (degrees and parsed(crs).is_projected):
-        return _straight(source, variable, flat, crs, options)
-    if degrees:
-        return _straight(source, variable, degrees, LON_LAT, options)
-    if curved:
-        return _curved(source, variable, curved, crs or options.crs, options)
-    if flat and options.crs:
-        return _straight(source, variable, flat, options.crs, options)
+def placement(source: Source, variable: DataArray, axes: Axes, options: ReadOptions) -> Placement:
+    if axes.flat and axes.crs and not (axes.degrees and parsed(axes.crs).is_projected):
+        return _straight(source, variable, axes.flat, axes.crs, options)
+    if axes.degrees:
+        return _straight(source, variable, axes.degrees, LON_LAT, options)
+    if axes.curved:
+        longitude, latitude = (_unmoving(source, axis, axes.dims) for axis in axes.curved)
+        return _curved(longitude, latitude, axes.crs or options.crs, source.name, options)
+    if axes.flat and options.crs:
+        return _straight(source, variable, axes.flat, options.crs, options)
     raise InputError(f"{source.name} does not state its coordinate system. Give it, as in --crs EPSG:3414.", "crs")
 
 
-def _stated_crs(source: Source, variable: Variable) -> str | None:
-    names = [*variable.text("grid_mapping").replace(":", " ").split(), "spatial_ref", "crs", "rotated_pole"]
+def _stated_crs(source: Source, variable: DataArray) -> str | None:
+    names = [*text(variable, "grid_mapping").replace(":", " ").split(), "spatial_ref", "crs", "rotated_pole"]
     mapping = next((dict(source.variables[name].attrs) for name in names if name in source.variables), {})
     for name in ("otc_crs", "crs_wkt", "spatial_ref"):
         if isinstance(mapping.get(name), str) and mapping[name]:
             return str(mapping[name])
     if "grid_mapping_name" in mapping:
         return _from_parameters(mapping)
-    for attrs in (mapping, variable.attrs, source.attrs):
+    for attrs in (mapping, variable.attrs, source.data.attrs):
         for name in _CRS_ATTRIBUTES:
             if isinstance(attrs.get(name), str) and attrs[name].strip():
                 return str(attrs[name])
@@ -99,19 +125,17 @@ def _from_parameters(mapping: dict[str, Any]) -> str | None:
         return None
 
 
-def _straight(
-    source: Source, variable: Variable, pair: tuple[Variable, Variable], crs: str, options: ReadOptions
-) -> Placement:
+def _straight(source: Source, variable: DataArray, pair: Pair, crs: str, options: ReadOptions) -> Placement:
     system = parsed(crs)
     centres, widths, stated = [], [], []
     for axis, letter in zip(pair, "ij", strict=True):
         factor = 1.0
-        if system.is_projected and (metres := _METRES.get(axis.text("units").lower().removesuffix("s"))):
+        if system.is_projected and (metres := _METRES.get(text(axis, "units").lower().removesuffix("s"))):
             factor = metres / system.axis_info[0].unit_conversion_factor
-        centres.append(axis.values().astype(float) * factor)
-        width = variable.number(f"GRIB_{letter}DirectionIncrementInDegrees", 0) or _given_width(crs, options)
-        bounds = source.variables.get(axis.text("bounds"))
-        stated.append(edges := bounds.values().astype(float) * factor if bounds else None)
+        centres.append(source.values(axis).astype(float) * factor)
+        width = number(variable, f"GRIB_{letter}DirectionIncrementInDegrees", 0) or _given_width(crs, options)
+        bounds = source.variables.get(text(axis, "bounds"))
+        stated.append(edges := None if bounds is None else source.values(bounds).astype(float) * factor)
         widths.append(width if edges is None else float(np.ptp(edges)))
     found = grids.placed(crs, centres[0], centres[1], (widths[0], widths[1]), source.name)
     if found.cells:
@@ -140,31 +164,23 @@ def _given_width(crs: str, options: ReadOptions) -> float | None:
     return options.cell_size and options.cell_size / unit
 
 
-def _curved(
-    source: Source, variable: Variable, pair: tuple[Variable, Variable], crs: str | None, options: ReadOptions
-) -> Placement:
-    longitude, latitude = (_unmoving(source, axis) for axis in pair)
-    if pair[0].dims[-2:] != horizontal(source, variable):
-        longitude, latitude = longitude.T, latitude.T
+def _curved(longitude: Floats, latitude: Floats, crs: str | None, name: str, options: ReadOptions) -> Placement:
     middle = np.nan_to_num([axis.flat[axis.size // 2] for axis in (longitude, latitude)])
     utm = f"EPSG:{(32601 if middle[1] >= 0 else 32701) + int((middle[0] + 180) % 360 // 6)}"
     for candidate in filter(None, (crs, LON_LAT, utm, _EUROPEAN_GRID)):
         parsed(candidate)
         if centres := grids.fitted(candidate, longitude, latitude):
             width = _given_width(candidate, options)
-            return grids.placed(candidate, *centres, (width, width), source.name)
-    return grids.resampled(longitude, latitude, source.name)
+            return grids.placed(candidate, *centres, (width, width), name)
+    return grids.resampled(longitude, latitude, name)
 
 
-def _unmoving(source: Source, axis: Variable) -> Floats:
-    """A coordinate of each cell, which WRF repeats at every step."""
-    if len(axis.dims) == 2:
-        return axis.values().astype(float)
-    steps, rows, columns = axis.shape
-    corner = axis.values((slice(0, steps), slice(0, 1), slice(0, 1)))
-    if np.ptp(corner) > 1e-5:
+def _unmoving(source: Source, axis: DataArray, dims: tuple[Hashable, Hashable]) -> Floats:
+    """A coordinate of each cell along ``dims``. WRF repeats it at every step."""
+    if axis.ndim == 3 and len(axis) > 1 and np.ptp(source.values(axis, slice(None), slice(1), slice(1))) > 1e-5:
         raise moves(source.name)
-    return axis.values((slice(0, 1), slice(0, rows), slice(0, columns)))[0].astype(float)
+    values = (source.values(axis) if axis.ndim == 2 else source.values(axis, slice(1))[0]).astype(float)
+    return values if axis.dims[-2:] == dims else values.T
 
 
 def moves(name: str) -> InputError:

@@ -7,9 +7,10 @@ from typing import Any, Literal
 import cftime
 import numpy as np
 from numpy.typing import NDArray
+from xarray import DataArray
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate.sources import Source, Variable
+from otc_dashboard.readers.climate.sources import Source, text
 from otc_dashboard.records import Times
 
 HOUR = np.timedelta64(3600, "s")
@@ -25,6 +26,7 @@ _FREQUENCY_HOURS = {
     "sem": 2191.5,
     "yr": 8766.0,
 }
+MONTHLY_STREAMS = "moda", "edmo"
 _NOT_THE_TIME = "forecast_reference_time", "forecast_period"
 
 Resolution = Literal["hours", "days", "months"]
@@ -62,43 +64,42 @@ class Clock:
         return self.cadence[0] != "hours"
 
 
-def time_variable(source: Source, variable: Variable) -> Variable | None:
+def time_variable(source: Source, variable: DataArray) -> DataArray | None:
     """The coordinate that dates a variable. A forecast's valid time comes before the time of its start."""
     dated = [
         other
         for other in source.coordinates(variable)
-        if len(other.dims) < len(variable.dims) - 1
-        and (" since " in other.text("units").lower() or other.name.lower() in ("time", "valid_time", "date"))
+        if other.ndim < variable.ndim - 1
+        and (" since " in text(other, "units").lower() or str(other.name).lower() in ("time", "valid_time", "date"))
     ]
     return min(
         dated,
-        key=lambda v: (v.name != "valid_time", v.text("standard_name") in _NOT_THE_TIME, -np.prod(v.shape)),
+        key=lambda v: (v.name != "valid_time", text(v, "standard_name") in _NOT_THE_TIME, -v.size),
         default=None,
     )
 
 
-def read_clock(source: Source, variable: Variable, time: Variable) -> Clock:
-    times = decoded(time.values().ravel(), time, source.name)
-    edges = source.variables.get(time.text("bounds") or time.text("climatology"))
-    spans = None
-    if edges and np.prod(edges.shape) == 2 * len(times):
-        spans = decoded(edges.values().ravel(), time, source.name).reshape(-1, 2)
-    method = re.search(r"time:\s*(?:\w+:\s*)*(\w+)", variable.text("cell_methods"))
+def read_clock(source: Source, variable: DataArray, time: DataArray) -> Clock:
+    units, calendar = text(time, "units"), text(time, "calendar").lower() or "standard"
+    times, spans = decoded(source.values(time).ravel(), source.name, units, calendar), None
+    edges = source.variables.get(text(time, "bounds") or text(time, "climatology"))
+    if edges is not None and edges.size == 2 * len(times):
+        spans = decoded(source.values(edges).ravel(), source.name, units, calendar).reshape(-1, 2)
+    method = re.search(r"time:\s*(?:\w+:\s*)*(\w+)", text(variable, "cell_methods"))
     instants = method[1] == "point" if method else None
-    from_grib = variable.text("GRIB_stepType") == "instant" or "grib_to_netcdf" in source.text("history")
+    from_grib = text(variable, "GRIB_stepType") == "instant" or "grib_to_netcdf" in text(source.data, "history")
     if instants is None and from_grib and (times != times.astype("M8[D]")).any():
         instants = True  # ECMWF stamps its daily and monthly means at midnight
-    period = _FREQUENCY_HOURS.get(source.text("frequency").lower())
+    period = _FREQUENCY_HOURS.get(text(source.data, "frequency").lower())
     if isinstance(stated := time.attrs.get("step_hours"), float) and 0 < stated < 1e6:
         period = stated
-    if variable.text("GRIB_stepType") in ("avgua", "avgid", "avgad") or source.text("stream") in ("moda", "edmo"):
+    if text(variable, "GRIB_stepType") in ("avgua", "avgid", "avgad") or text(source.data, "stream") in MONTHLY_STREAMS:
         instants, period = False, _FREQUENCY_HOURS["mon"]
     if spans is not None and not instants and (lengths := (spans[:, 1] - spans[:, 0]) / HOUR).min() >= 23:
         times, period, instants = spans[:, 0] + (spans[:, 1] - spans[:, 0]) // 2, float(np.median(lengths)), False
     elif spans is not None and len(times) == 1 and not instants and spans[0, 1] > spans[0, 0]:
         period = float((spans[0, 1] - spans[0, 0]) / HOUR)
     clock = Clock(times, spans, instants, period)
-    calendar = time.text("calendar").lower() or "standard"
     if calendar in _REAL_CALENDARS:
         return clock
     note = f"The file's {calendar} calendar was laid on real dates"
@@ -107,8 +108,8 @@ def read_clock(source: Source, variable: Variable, time: Variable) -> Clock:
     return replace(clock, notes=(f"{note}.",))
 
 
-def decoded(values: NDArray[Any], time: Variable, name: str) -> Times:
-    units, calendar = time.text("units"), time.text("calendar").lower() or "standard"
+def decoded(values: NDArray[Any], name: str, units: str = "", calendar: str = "") -> Times:
+    """Times on any CF calendar, as text, as numbers such as 20240621, or in the months and years that cftime lacks."""
     try:
         if values.dtype.kind in "MOSUT":
             return np.array(values.tolist() if values.dtype.kind != "M" else values, "M8[s]")
@@ -122,8 +123,9 @@ def decoded(values: NDArray[Any], time: Variable, name: str) -> Times:
             return (np.datetime64(found[2], "M") + months).astype("M8[s]")
         if units.startswith("nanoseconds"):
             values, units = values / 1e9, units.removeprefix("nano")
-        if calendar not in _REAL_CALENDARS:
-            return _on_real_dates(cftime.num2date(values, units, calendar), calendar)
+        if (calendar := calendar.lower() or "standard") not in _REAL_CALENDARS:
+            return _on_real_dates(cftime.num2date(values, units, calendar))
+        # Two dates fix the scale, which spares a Python object for each step.
         epoch, next_day = cftime.date2num([cftime.datetime(1970, 1, d, calendar=calendar) for d in (1, 2)], units)
         times = np.datetime64(0, "s") + _seconds((values.astype(float) - epoch) * (86_400 / (next_day - epoch)))
         if times.min() < np.datetime64("0001") or times.max() > np.datetime64("9999"):
@@ -131,7 +133,7 @@ def decoded(values: NDArray[Any], time: Variable, name: str) -> Times:
         return times
     except (ValueError, TypeError, OverflowError):
         raise InputError(
-            f"The times in {name} cannot be read: {time.name} starts at {values[0]} and has the unit {units[:60]!r}. "
+            f"The times in {name} cannot be read: they start at {values[0]} and have the unit {units[:60]!r}. "
             "Every step needs a time, in a unit such as 'hours since 2024-01-01 00:00'."
         ) from None
 
@@ -146,7 +148,7 @@ def _dates(year: NDArray[Any], month: NDArray[Any], day: NDArray[Any]) -> Times:
     return np.where(dates.astype("M8[M]") == months, dates, np.datetime64("NaT")).astype("M8[s]")
 
 
-def _on_real_dates(stamps: NDArray[Any], calendar: str) -> Times:
+def _on_real_dates(stamps: NDArray[Any]) -> Times:
     """Keep each date where it exists. The days of a 360-day year are spread over the real one, so none is lost."""
     year, month, day, second = np.array(
         [
@@ -154,7 +156,7 @@ def _on_real_dates(stamps: NDArray[Any], calendar: str) -> Times:
             for t in stamps
         ]
     ).T
-    if calendar == "360_day" and ((month == 2) & (day > 28)).any():
+    if stamps[0].calendar == "360_day" and ((month == 2) & (day > 28)).any():
         first, following = (_dates(y, np.array(1), np.array(1)) for y in (year, year + 1))
         days = ((month - 1) * 30 + day - 0.5) / 360 * ((following - first) / (24 * HOUR))
         return first + _seconds(np.floor(days) * 86_400 + second)

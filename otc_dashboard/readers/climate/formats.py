@@ -3,16 +3,14 @@
 import tempfile
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
-
-from numpy.typing import NDArray
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import archives, limits
 from otc_dashboard.readers.climate.raster_names import names_climate
-from otc_dashboard.readers.climate.sources import Box, Reader, Source
+from otc_dashboard.readers.climate.sources import Source
 from otc_dashboard.readers.options import ReadOptions
 
 _SIGNATURES = {
@@ -115,7 +113,7 @@ def _open_folder(folder: Path, name: str, options: ReadOptions) -> list[Source]:
     if not sources:
         raise InputError(f"{name} holds no climate grid. It needs NetCDF, WRF output, GRIB, Zarr or GeoTIFF files.")
     # SOLWEIG writes Tmrt_average.tif beside its hours.
-    return [source for source in sources if "undated" not in source.attrs] or sources
+    return [source for source in sources if "undated" not in source.data.attrs] or sources
 
 
 _LENT: set["_Unpacked"] = set()
@@ -132,21 +130,8 @@ class _Unpacked:
         return str, ()
 
 
-@dataclass(frozen=True, eq=False)
-class _FromArchive:
-    read: Reader
-    unpacked: _Unpacked
-
-    def __call__(self, box: Box) -> NDArray[Any]:
-        return self.read(box)
-
-
 def _open_archive(path: Path, options: ReadOptions) -> list[Source]:
     unpacked = _Unpacked()
     archives.unpack(path, Path(unpacked.folder.name))
-    return [
-        replace(
-            source, variables={n: replace(v, read=_FromArchive(v.read, unpacked)) for n, v in source.variables.items()}
-        )
-        for source in _open_folder(Path(unpacked.folder.name), path.name, options)
-    ]
+    sources = _open_folder(Path(unpacked.folder.name), path.name, options)
+    return [replace(source, file=replace(source.file, folder=unpacked)) for source in sources]

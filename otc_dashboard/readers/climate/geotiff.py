@@ -1,11 +1,15 @@
-"""GeoTIFFs, whose variable and time are in the file's name or in its bands' descriptions."""
+"""GeoTIFFs, whose variable and time are in the file's name or in its bands' descriptions.
+
+rioxarray does not serve: it refuses what GDAL makes from a NetCDF variable that has a height as well as a time.
+"""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import xarray as xr
 from numpy.typing import NDArray
 from rasterio.io import DatasetReader
 from rasterio.windows import Window
@@ -14,10 +18,12 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, transformer
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate.clock import decoded
+from otc_dashboard.readers.climate.grids import MAX_CELLS
 from otc_dashboard.readers.climate.raster_names import Stamp, stamp_in, variable_in
-from otc_dashboard.readers.climate.sources import MAX_CELLS, Box, File, Source, Variable
+from otc_dashboard.readers.climate.sources import File, Source, digest, lazy
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.rasters import mapped, open_raster, raster_crs
+from otc_dashboard.records import Ints
 
 _ANY_CRS = ReadOptions(crs=LON_LAT)  # for reads that do not depend on where the raster lies
 _NOTES = {
@@ -33,17 +39,16 @@ def band_names(path: Path) -> list[str]:
 
 def open_geotiff(path: Path, options: ReadOptions) -> list[Source]:
     """A source for each variable among the bands."""
+    file = File.at(path, "a GeoTIFF")
     with open_raster(path, _ANY_CRS) as raster:
         bands = defaultdict(list)
         for band in raster.indexes:
             bands[_band_variable(raster, band, path, options)].append(band)
-        wanted = any(variable_in(name) or name in options.variable.values() for name in bands)
-        if not wanted:
-            unknown = {name: Variable.holding(name, ("band", "y", "x"), np.zeros((1, 1, 1))) for name in bands}
-            return [Source(path.name, {"undated": True}, unknown, "")]
-        file = File.at(path)
+        if not any(variable_in(name) or name in options.variable.values() for name in bands):
+            unknown = dict.fromkeys(bands, (("band", "y", "x"), np.zeros((1, 1, 1))))
+            return [Source(file, xr.Dataset(unknown, attrs={"undated": True}), "")]
         limits.check_count(raster.width * raster.height, MAX_CELLS, "cells", path.name, "Resample it or cut it down.")
-        return [_source(raster, file, name, tuple(indexes), options) for name, indexes in bands.items()]
+        return [_source(raster, file, name, indexes, options) for name, indexes in bands.items()]
 
 
 def _band_variable(raster: DatasetReader, band: int, path: Path, options: ReadOptions) -> str:
@@ -65,15 +70,13 @@ def _band_stamp(raster: DatasetReader, band: int, path: Path) -> Stamp | None:
     tags = raster.tags() | raster.tags(band)
     if "NETCDF_DIM_time" in tags and "time#units" in tags:
         number = np.array([float(tags["NETCDF_DIM_time"])])
-        axis = Variable.holding(
-            "time", ("time",), number, units=tags["time#units"], calendar=tags.get("time#calendar", "")
-        )
-        return Stamp(decoded(number, axis, path.name)[0].item(), "utc")
+        times = decoded(number, path.name, tags["time#units"], tags.get("time#calendar", ""))
+        return Stamp(times[0].item(), "utc")
     texts = raster.descriptions[band - 1] or "", tags.get("Time", tags.get("time", "")), path.stem
     return next(filter(None, map(stamp_in, texts)), None)
 
 
-def _source(raster: DatasetReader, file: File, name: str, bands: tuple[int, ...], options: ReadOptions) -> Source:
+def _source(raster: DatasetReader, file: File, name: str, bands: list[int], options: ReadOptions) -> Source:
     tags = raster.tags() | raster.tags(bands[0])
     attrs: dict[str, Any] = {"crs_wkt": raster_crs(raster, options)} | {
         key: tags[key] for key in ("caveat", "timezone", "title", "source", "comment") if key in tags
@@ -85,44 +88,37 @@ def _source(raster: DatasetReader, file: File, name: str, bands: tuple[int, ...]
     if len(set(stamps)) == len(bands):
         kind = stamps[0].kind
         times = np.array([stamp.time for stamp in stamps], "M8[s]")
-        variables["time"] = Variable.holding("time", ("time",), times, clock=kind)
+        variables["time"] = "time", times, {"clock": kind}
         about["cell_methods"] = "time: mean" if kind in ("day", "mon") else "time: point"
         attrs["frequency"] = kind
         notes = [_NOTES[kind]] if kind in _NOTES and not options.stamps else []
     elif len(bands) > 1:
         raise InputError(
-            f"{file.path.name} has {len(bands)} bands of {name} without a time each. Put the time in each band's "
+            f"{file.name} has {len(bands)} bands of {name} without a time each. Put the time in each band's "
             "description, as in 2024-06-21T14:00Z."
         )
     else:
         attrs["undated"] = True
-    variables[name] = Variable(name, ("time", "y", "x"), (len(bands), *raster.shape), about, _Bands(file, bands))
-    return Source(file.path.name, attrs, variables, f"{file.digest} {bands}", tuple(notes))
+    values = lazy(partial(_read, file.path, np.array(bands)), (len(bands), *raster.shape), np.float32)
+    variables[name] = ("time", "y", "x"), values, about
+    return Source(file, xr.Dataset(variables, attrs=attrs), f"{digest(file.path)} {bands}", tuple(notes))
 
 
-def _coordinates(raster: DatasetReader, crs: str) -> dict[str, Variable]:
-    to_map, variables = raster.transform, {}
+def _coordinates(raster: DatasetReader, crs: str) -> dict[str, Any]:
+    to_map, variables = raster.transform, dict[str, Any]()
     columns, rows = np.arange(raster.width) + 0.5, np.arange(raster.height) + 0.5
     if to_map.b or to_map.d:
-        points = transformer(crs, LON_LAT).transform(*mapped(to_map, *np.meshgrid(columns, rows)))
-        return {name: Variable.holding(name, ("y", "x"), v) for name, v in zip(("lon", "lat"), points, strict=True)}
+        lon, lat = transformer(crs, LON_LAT).transform(*mapped(to_map, *np.meshgrid(columns, rows)))
+        return {"lon": (("y", "x"), lon), "lat": (("y", "x"), lat)}
     for name, origin, size, cells in (("x", to_map.c, to_map.a, columns), ("y", to_map.f, to_map.e, rows)):
-        variables[name] = Variable.holding(name, (name,), origin + size * cells, bounds=f"{name}_bounds")
-        edges = origin + size * (cells[:, None] + [-0.5, 0.5])
-        variables[f"{name}_bounds"] = Variable.holding(f"{name}_bounds", (name, "side"), edges)
+        variables[name] = name, origin + size * cells, {"bounds": f"{name}_bounds"}
+        variables[f"{name}_bounds"] = (name, "side"), origin + size * (cells[:, None] + [-0.5, 0.5])
     return variables
 
 
-@dataclass(frozen=True)
-class _Bands:
-    file: File
-    bands: tuple[int, ...]
-
-    def __call__(self, box: Box) -> NDArray[Any]:
-        bands = list(self.bands[box[0]])
-        with open_raster(self.file.unchanged(), _ANY_CRS) as raster:
-            stored = raster.read(bands, window=Window.from_slices(*box[1:]), masked=True, out_dtype="float32")
-            scale, offset = (
-                np.array(each, np.float32)[np.array(bands) - 1, None, None] for each in (raster.scales, raster.offsets)
-            )
-        return stored.filled(np.nan) * scale + offset
+def _read(path: Path, bands: Ints, box: tuple[slice, ...]) -> NDArray[Any]:
+    bands = bands[box[0]]
+    with open_raster(path, _ANY_CRS) as raster:
+        stored = raster.read(bands.tolist(), window=Window.from_slices(*box[1:]), masked=True, out_dtype="float32")
+        scale, offset = (np.array(each, np.float32)[bands - 1, None, None] for each in (raster.scales, raster.offsets))
+    return stored.filled(np.nan) * scale + offset

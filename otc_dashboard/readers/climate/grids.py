@@ -7,10 +7,10 @@ import numpy as np
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, near, transformer
 from otc_dashboard.readers.climate.fields import Gathered
-from otc_dashboard.readers.climate.sources import MAX_CELLS
 from otc_dashboard.readers.crs import parsed
 from otc_dashboard.records import Field, Floats, Grid, Ints
 
+MAX_CELLS = 25_000_000
 METRES_A_DEGREE = 111_195.0
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from xarray import DataArray
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate import naming
@@ -12,7 +13,7 @@ from otc_dashboard.readers.climate.cubes import Cube, Cubes
 from otc_dashboard.readers.climate.joining import joined
 from otc_dashboard.readers.climate.local_time import Place
 from otc_dashboard.readers.climate.quantities import QUANTITIES
-from otc_dashboard.readers.climate.sources import Source, Variable
+from otc_dashboard.readers.climate.sources import Source
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import Climate, fingerprint
 
@@ -26,7 +27,7 @@ class Inputs:
         self._ranked = {source: naming.matches(source, self._chosen) for source in sources}
         self._matches = {quantity: self._best(quantity) for quantity in QUANTITIES}
 
-    def _best(self, quantity: str) -> list[tuple[Source, list[Variable]]]:
+    def _best(self, quantity: str) -> list[tuple[Source, list[DataArray]]]:
         """The best-ranked variables of each file. Daily extremes and upper air serve only where there is no better."""
         ranked = [(source, found[quantity]) for source, found in self._ranked.items() if quantity in found]
         if quantity in self._chosen and not ranked:
@@ -40,7 +41,7 @@ class Inputs:
         return [(s, [v for rank, v in found if rank == found[0][0]]) for s, found in ranked if found[0][0][0] == kind]
 
     def held(self) -> str:
-        names = sorted({v.name for source in self.sources for v in source.variables.values() if len(v.dims) >= 3})
+        names = sorted({name for source in self.sources for name, v in source.variables.items() if v.ndim >= 3})
         names = names or sorted({name for source in self.sources for name in source.variables})
         return ", ".join(names[:40]) + (f" and {len(names) - 40} more" if len(names) > 40 else "") or "no grids"
 
@@ -65,11 +66,11 @@ class Inputs:
                 return witness, quantity
         return cube, ""
 
-    def _one(self, source: Source, variables: list[Variable], quantity: str) -> Cube:
+    def _one(self, source: Source, variables: list[DataArray], quantity: str) -> Cube:
         if len(variables) > 1:
             raise InputError(
                 f"{source.name} has several variables that could be {QUANTITIES[quantity].label}: "
-                f"{', '.join(v.name for v in variables)}. Choose with --variable {quantity}={variables[0].name}.",
+                f"{', '.join(str(v.name) for v in variables)}. Choose with --variable {quantity}={variables[0].name}.",
                 "variable",
             )
         return self._maker.make(source, variables[0], quantity)

@@ -10,9 +10,8 @@ from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate import grids, wrf
 from otc_dashboard.readers.climate.axes import moves
 from otc_dashboard.readers.climate.clock import Clock
-from otc_dashboard.readers.climate.cubes import Cube
+from otc_dashboard.readers.climate.cubes import MAX_STEPS, Cube
 from otc_dashboard.readers.climate.fields import Sequenced
-from otc_dashboard.readers.climate.sources import MAX_STEPS
 from otc_dashboard.records import Ints, fingerprint
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 import numpy as np
 
 from otc_dashboard.readers.climate import grids
-from otc_dashboard.readers.climate.sources import Source
+from otc_dashboard.readers.climate.sources import Source, text
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.timezones import named_zone, zone_at, zone_name
 from otc_dashboard.records import Grid, Times
@@ -17,8 +17,8 @@ _WIDE = 5.0  # degrees: a grid this wide is not of one city
 
 def place_zone(grid: Grid, source: Source, options: ReadOptions, place: Place | None) -> tuple[str, tuple[str, ...]]:
     """The zone, and a note where it was chosen from several."""
-    stated = source.text("timezone")
-    if "/" not in stated and "otc_format" not in source.attrs:
+    stated = text(source.data, "timezone")
+    if "/" not in stated and "otc_format" not in source.data.attrs:
         stated = ""  # a bare "UTC" tells of the stamps, not of the place
     if name := options.timezone or stated:
         return zone_name(named_zone(name, "timezone")), ()

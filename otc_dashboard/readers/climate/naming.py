@@ -4,9 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
+from xarray import DataArray
+
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate.quantities import QUANTITIES, spelling
-from otc_dashboard.readers.climate.sources import Source, Variable
+from otc_dashboard.readers.climate.sources import Source, text
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import AIR
 
@@ -39,13 +41,13 @@ def chosen_names(options: ReadOptions) -> dict[str, str]:
     return chosen
 
 
-def matches(source: Source, chosen: Mapping[str, str]) -> dict[str, list[tuple[Rank, Variable]]]:
+def matches(source: Source, chosen: Mapping[str, str]) -> dict[str, list[tuple[Rank, DataArray]]]:
     """For each quantity, the variables that could be it, the best first."""
     found = defaultdict(list)
     for variable in source.variables.values():
-        if len(variable.dims) < 2:
+        if variable.ndim < 2:
             continue
-        named = [quantity for quantity, name in chosen.items() if name.lower() == variable.name.lower()]
+        named = [quantity for quantity, name in chosen.items() if name.lower() == str(variable.name).lower()]
         for quantity in named:
             found[quantity].append(((0, int(chosen[quantity] != variable.name)), variable))
         if not named and (match := _match(variable)) and match[0] not in chosen:
@@ -53,11 +55,11 @@ def matches(source: Source, chosen: Mapping[str, str]) -> dict[str, list[tuple[R
     return {quantity: sorted(ranked, key=lambda pair: pair[0]) for quantity, ranked in found.items()}
 
 
-def _match(variable: Variable) -> tuple[str, Rank] | None:
-    name, standard = variable.name.lower(), variable.text("standard_name")
+def _match(variable: DataArray) -> tuple[str, Rank] | None:
+    name, standard = str(variable.name).lower(), text(variable, "standard_name")
     if name in _EXTREMES:
         return AIR, (_EXTREMES[name], 0)
-    quantity = _STANDARD.get(standard) or _WORDS.get(name) or quantity_named(variable.text("long_name"))
+    quantity = _STANDARD.get(standard) or _WORDS.get(name) or quantity_named(text(variable, "long_name"))
     if not quantity or standard.startswith(("sea_", "soil_")):
         return None
     names = QUANTITIES[quantity].names
@@ -65,27 +67,27 @@ def _match(variable: Variable) -> tuple[str, Rank] | None:
     return quantity, (ALOFT if _aloft(variable) else 1, place)
 
 
-def extreme_notes(variable: Variable) -> tuple[str, ...]:
-    kind = {2: "maximum", 3: "minimum"}.get(_EXTREMES.get(variable.name.lower(), 0))
+def extreme_notes(variable: DataArray) -> tuple[str, ...]:
+    kind = {2: "maximum", 3: "minimum"}.get(_EXTREMES.get(str(variable.name).lower(), 0))
     return (f"Air temperature is {variable.name}, each step's {kind} and not its mean.",) if kind else ()
 
 
-def _aloft(variable: Variable) -> bool:
+def _aloft(variable: DataArray) -> bool:
     levels = {"plev", "level", "lev", "pressure_level", "model_level", "isobaricInhPa", "bottom_top", "hybrid"}
-    return any(dim in levels and size > 1 for dim, size in zip(variable.dims, variable.shape, strict=True))
+    return any(dim in levels and size > 1 for dim, size in variable.sizes.items())
 
 
-def given_unit(variable: Variable, quantity: str, options: ReadOptions) -> str | None:
+def given_unit(variable: DataArray, quantity: str, options: ReadOptions) -> str | None:
     for word, unit in options.unit.items():
-        if word.lower() == variable.name.lower() or quantity_named(word) == quantity:
+        if word.lower() == str(variable.name).lower() or quantity_named(word) == quantity:
             return unit
     return None
 
 
-def unit_of(source: Source, variable: Variable, quantity: str, options: ReadOptions) -> str:
+def unit_of(source: Source, variable: DataArray, quantity: str, options: ReadOptions) -> str:
     """The variable's unit, which the user or the file must state."""
     known = QUANTITIES[quantity]
-    unit = given_unit(variable, quantity, options) or variable.text("units") or variable.text("unit")
+    unit = given_unit(variable, quantity, options) or text(variable, "units") or text(variable, "unit")
     if quantity == "albedo" and unit in ("", "-"):
         return "1"
     if spelling(unit) not in known.units:

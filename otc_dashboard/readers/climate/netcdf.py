@@ -1,47 +1,65 @@
 """NetCDF files, classic or HDF5."""
 
 import math
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import netCDF4
+import h5py
 import numpy as np
+import xarray as xr
+from h5py import h5d, h5l, h5o, h5z
 from numpy.typing import NDArray
 
-from otc_dashboard.readers.climate.sources import Box, File, Reader, Source, Variable, damaged
-
-LOCK = threading.RLock()
-"""The NetCDF library serves one thread at a time."""
+from otc_dashboard.readers.climate.sources import File, Source, as_stored, digest, lazy, points_elsewhere
 
 
 def open_netcdf(path: Path) -> list[Source]:
-    file = File.at(path)
-    with path.open("rb") as content:
+    file = File.at(path, "NetCDF")
+    with file.reading(), file.path.open("rb") as content:
         start = content.read(4)
-    readers: dict[tuple[str, tuple[int, ...]], Reader] = {}
-    if not start.startswith(b"CDF"):
-        from otc_dashboard.readers.climate import hdf5
+        classic = start.startswith(b"CDF")
+        plain = {} if classic else _plain_arrays(file)
+        with xr.backends.NetCDF4DataStore.open(file.path) as store:
+            if classic and path.stat().st_size < _classic_size(store.ds, start[3]):
+                raise EOFError  # the library would read zeros past the end
+            data = as_stored(store)
+    # Each time the NetCDF library opens a file it lists every variable, and WRF writes hundreds.
+    for name, variable in data.variables.items():
+        if variable.ndim > 1 and name not in data.dims and plain.get(str(name)) == variable.shape:
+            variable.data = lazy(partial(_read, file.path, str(name)), variable.shape, variable.dtype)
+    return [Source(replace(file, close=store.close), data, digest(path))]
 
-        readers = {(name, shape): hdf5.Array(file, name) for name, shape in hdf5.plain_arrays(file).items()}
-    with _opened(file) as dataset:
-        # The library reads zeros past the end of a classic file.
-        if start.startswith(b"CDF") and file.size < _classic_size(dataset, start[3]):
-            raise damaged(path.name, "NetCDF")
-        variables = {}
-        for name, stored in dataset.variables.items():
-            shape, chunks = stored.shape, stored.chunking()
-            read = (
-                readers.get((name, shape)) if name not in dataset.dimensions or stored.dimensions == (name,) else None
-            )
-            chunks = tuple(chunks) if isinstance(chunks, list) else None
-            variables[name] = Variable(
-                name, stored.dimensions, shape, stored.__dict__, read or _Array(file, name), chunks
-            )
-        return [Source(path.name, dataset.__dict__, variables, file.digest)]
+
+def _read(path: Path, name: str, box: tuple[slice, ...]) -> NDArray[Any]:
+    with h5py.File(path) as root:
+        return np.asarray(root[name][box])
+
+
+def _plain_arrays(file: File) -> dict[str, tuple[int, ...]]:
+    """The shape of each array that h5py can read.
+
+    Refuses links, external storage and virtual datasets, all of which the NetCDF library would follow.
+    """
+    shapes: dict[str, tuple[int, ...]] = {}
+
+    def leads_out(name: bytes, link: Any) -> bool | None:
+        if link.type != h5l.TYPE_HARD:
+            return True
+        item = h5o.open(root.id, name)
+        if isinstance(item, h5d.DatasetID):
+            layout = item.get_create_plist()
+            if layout.get_layout() == h5d.VIRTUAL or layout.get_external_count():
+                return True
+            if all(h5z.filter_avail(layout.get_filter(n)[0]) for n in range(layout.get_nfilters())):
+                shapes[name.decode(errors="replace")] = item.shape
+        return None
+
+    with h5py.File(file.path) as root:
+        if root.id.links.visit(leads_out, info=True):
+            raise points_elsewhere(file.name)
+    return shapes
 
 
 def _classic_size(dataset: Any, version: int) -> int:
@@ -60,26 +78,3 @@ def _classic_size(dataset: Any, version: int) -> int:
         size += counted(len(name)) + count * (stored.ndim + 2) + attributes(stored) + 4 + offset
         size += math.prod(stored.shape) * stored.dtype.itemsize
     return size
-
-
-@dataclass(frozen=True)
-class _Array:
-    file: File
-    name: str
-
-    def __call__(self, box: Box) -> NDArray[Any]:
-        with _opened(self.file) as dataset:
-            return np.asarray(dataset.variables[self.name][box or ...])
-
-
-@contextmanager
-def _opened(file: File) -> Iterator[Any]:
-    """The file is open for one read only, so that it can be replaced or deleted at any time."""
-    path = file.unchanged()  # absolute, so never taken for an address
-    try:
-        with LOCK, netCDF4.Dataset(path) as dataset:
-            dataset.set_auto_maskandscale(False)
-            dataset.set_auto_chartostring(False)
-            yield dataset
-    except (OSError, RuntimeError, UnicodeError, AttributeError):
-        raise damaged(path.name, "NetCDF") from None

@@ -13,7 +13,7 @@ from otc_dashboard.readers.climate.inputs import Inputs
 from otc_dashboard.readers.climate.local_time import Place
 from otc_dashboard.readers.climate.merging import merge
 from otc_dashboard.readers.climate.radiant import radiant
-from otc_dashboard.readers.climate.sources import Source
+from otc_dashboard.readers.climate.sources import Source, text
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import AIR, Climate
 
@@ -34,7 +34,7 @@ def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | Non
         for source in open_sources(Path(path), options)
     ]
     wrf.check_one_fixed_domain(sources)
-    written = len(sources) == 1 and "otc_format" in sources[0].attrs
+    written = len(sources) == 1 and "otc_format" in sources[0].data.attrs
     if written:
         options = ReadOptions(timezone=options.timezone)
     inputs = Inputs(sources, options, place)
@@ -62,9 +62,12 @@ def _listed(names: list[str]) -> str:
 
 
 def _label(sources: Sequence[Source]) -> str:
-    labels = [source.text("caveat")[:200] for source in sources if source.text("caveat")]
+    labels = [text(source.data, "caveat")[:200] for source in sources if text(source.data, "caveat")]
     about = " ".join(
-        s.text(name) for s in sources if "otc_format" not in s.attrs for name in ("title", "source", "comment")
+        text(s.data, name)
+        for s in sources
+        if "otc_format" not in s.data.attrs
+        for name in ("title", "source", "comment")
     )
     if re.search(r"\bsynthetic\b(?! aperture)", about, re.I) and "synthetic" not in " ".join(labels).lower():
         labels.insert(0, "Synthetic climate")
@@ -89,10 +92,10 @@ def _step_notes(climate: Climate) -> list[str]:
 
 def _as_written(climate: Climate, source: Source) -> Climate:
     """A climate that ``write_climate`` stored keeps what was said of it then."""
-    if source.text("otc_format") != str(FORMAT):
+    if text(source.data, "otc_format") != str(FORMAT):
         raise InputError(f"{source.name} was written by a newer OTC Dashboard. Update it to read this file.")
     try:
-        about = json.loads(source.text("otc_about"))
+        about = json.loads(text(source.data, "otc_about"))
         origins = {name: str(about["origins"][name]) for name in climate.fields if name in about["origins"]}
         return replace(climate, source=str(about["source"]), origins=origins, notes=tuple(map(str, about["notes"])))
     except (ValueError, KeyError, TypeError):

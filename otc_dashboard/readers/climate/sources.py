@@ -1,138 +1,160 @@
-"""What every format is opened into: named arrays with dimensions and CF attributes."""
+"""What every format is opened into: a lazy, still packed xarray dataset, and the file behind it."""
 
 import hashlib
 import math
-from collections.abc import Callable, Mapping
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import xarray as xr
 import xxhash
 from numpy.typing import NDArray
+from xarray.core import indexing
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers import limits
+from otc_dashboard.readers.climate.grids import MAX_CELLS
 
-MAX_CELLS = 25_000_000
-MAX_STEPS = 2_000_000
-MAX_VALUES = 20_000_000_000
-"""Cells times steps, of one variable."""
-MAX_CHUNK_BYTES = 2**30
+LOCK = threading.RLock()
+"""The libraries beneath xarray serve one thread at a time."""
 
-Box = tuple[slice, ...]
-Reader = Callable[[Box], NDArray[Any]]
-
-
-@dataclass(frozen=True)
-class File:
-    """A file as it was when it was opened."""
-
-    path: Path
-    size: int
-    modified: int
-    digest: str
-
-    @classmethod
-    def at(cls, path: Path) -> Self:
-        path, status = path.resolve(), path.stat()
-        return cls(
-            path,
-            status.st_size,
-            status.st_mtime_ns,
-            _digest(path, status.st_size, status.st_ctime_ns, status.st_mtime_ns),
-        )
-
-    def unchanged(self) -> Path:
-        status = self.path.stat() if self.path.exists() else None
-        if not status or (status.st_size, status.st_mtime_ns) != (self.size, self.modified):
-            raise InputError(f"{self.path.name} has been changed or removed since it was opened. Open it again.")
-        return self.path
-
-
-@lru_cache(maxsize=4096)
-def _digest(path: Path, *_state: int) -> str:
-    """Of every byte, at several gigabytes a second, and once for each state of the file."""
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, xxhash.xxh3_128).hexdigest()
+_PACKING = "scale_factor", "add_offset", "_FillValue", "missing_value", "_Unsigned"
 
 
 @dataclass(frozen=True, eq=False)
-class Variable:
-    """``read`` gives the stored values in a box, still packed. It can be pickled and hashed."""
+class File:
+    """A file as it was when it was opened. ``folder`` keeps alive the scratch folder that it was unpacked to."""
 
     name: str
-    dims: tuple[str, ...]
-    shape: tuple[int, ...]
-    attrs: Mapping[str, Any]
-    read: Reader
-    chunks: tuple[int, ...] | None = None
+    kind: str
+    path: Path
+    state: tuple[int, int] | None
+    close: Callable[[], None] | None = None
+    folder: object = None
 
     @classmethod
-    def holding(cls, name: str, dims: tuple[str, ...], values: NDArray[Any], **attrs: Any) -> Self:
-        return cls(name, dims, values.shape, attrs, values.__getitem__)
+    def at(cls, path: Path, kind: str, name: str = "") -> Self:
+        return cls(name or path.name, kind, path.resolve(), _state(path))  # absolute, so never taken for an address
 
-    def text(self, attribute: str) -> str:
-        return str(self.attrs.get(attribute, "")).strip()
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """The file is open for one read only, so that it can be replaced or deleted at any time."""
+        if _state(self.path) != self.state:
+            raise InputError(f"{self.name} has been changed or removed since it was opened. Open it again.")
+        with LOCK:
+            try:
+                yield
+            except (InputError, MemoryError):
+                raise
+            except Exception as error:  # each library and codec has errors of its own
+                raise InputError(
+                    f"{self.name} cannot be read as {self.kind}: it is damaged or cut short. "
+                    "Download or export it again."
+                ) from error
+            finally:
+                if self.close:
+                    self.close()
 
-    def number(self, attribute: str, default: float) -> float:
-        try:
-            return float(np.asarray(self.attrs.get(attribute, default)).item())
-        except (TypeError, ValueError):
-            raise InputError(f"The {attribute} of {self.name} must be one number. Correct it in the file.") from None
 
-    @cached_property
-    def marks(self) -> frozenset[str]:
-        """Its name and what its attributes call it, in lower case."""
-        return frozenset(text.lower() for text in (self.name, *map(self.text, ("standard_name", "units", "axis"))))
+def _state(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None
 
-    def values(self, box: Box | None = None) -> NDArray[Any]:
-        """The unpacked values of a coordinate."""
-        if max(math.prod(self.chunks or ()), 0 if box else math.prod(self.shape)) > 4 * MAX_CELLS:
-            raise InputError(f"The coordinate {self.name} is too large to read. Cut the file to your city.")
-        values = np.asarray(self.read(box or tuple(slice(0, length) for length in self.shape)))
-        if "scale_factor" in self.attrs or "add_offset" in self.attrs:
-            return values * self.number("scale_factor", 1) + self.number("add_offset", 0)
-        return values
+
+def digest(path: Path) -> str:
+    """Of every byte, at several gigabytes a second, and once for each state of the file."""
+    return _digest(path.resolve(), _state(path), path.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=4096)
+def _digest(path: Path, *_state: object) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, xxhash.xxh3_128).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     """One file, or one of the unlike parts of a file. ``digest`` changes with its content."""
 
-    name: str
-    attrs: Mapping[str, Any]
-    variables: Mapping[str, Variable]
+    file: File
+    data: xr.Dataset
     digest: str
     notes: tuple[str, ...] = ()
 
-    def text(self, attribute: str) -> str:
-        return str(self.attrs.get(attribute, "")).strip()
+    @property
+    def name(self) -> str:
+        return self.file.name
 
-    def coordinates(self, variable: Variable) -> list[Variable]:
+    @cached_property
+    def variables(self) -> dict[str, xr.DataArray]:
+        return {str(name): self.data[name] for name in self.data.variables}
+
+    def coordinates(self, variable: xr.DataArray) -> list[xr.DataArray]:
         """The variables that may place one: those over fewer of its dimensions or all, its declared ones first."""
-        declared = [*variable.dims, *variable.text("coordinates").split()]
-        dims = set(variable.dims)
-        within = [v for v in self.variables.values() if dims.issuperset(v.dims) and v is not variable]
+        dims, declared = set(variable.dims), [*variable.dims, *text(variable, "coordinates").split()]
+        within = [other for other in self.variables.values() if dims.issuperset(other.dims) and other is not variable]
         return sorted(within, key=lambda other: other.name not in declared)
 
-
-def check_size(source: Source, variable: Variable, steps: int, cells: int) -> None:
-    """Refuse a variable that is empty or past the limits, before any of it is read."""
-    if 0 in variable.shape:
-        raise InputError(f"{variable.name} in {source.name} holds no values. Export the file again.")
-    for count, limit, what in (
-        (cells, MAX_CELLS, "cells"),
-        (steps, MAX_STEPS, "time steps"),
-        (cells * steps, MAX_VALUES, "values"),
-        (math.prod(variable.chunks or ()) * 4, MAX_CHUNK_BYTES, "bytes in one chunk"),
-    ):
-        limits.check_count(count, limit, what, f"{variable.name} in {source.name}", "Cut it to your city and season.")
+    def values(self, coordinate: xr.DataArray, *box: slice) -> NDArray[Any]:
+        """The unpacked values of a coordinate."""
+        if max(coordinate.variable[(*box, ...)].size, chunk_size(coordinate)) > 4 * MAX_CELLS:
+            raise InputError(f"The coordinate {coordinate.name} is too large to read. Cut the file to your city.")
+        with self.file.reading():
+            return unpacked(coordinate, np.float64)[(*box, ...)].values
 
 
-def damaged(name: str, kind: str) -> InputError:
-    return InputError(f"{name} cannot be read as {kind}: it is damaged or cut short. Download or export it again.")
+def as_stored(store: xr.backends.AbstractDataStore) -> xr.Dataset:
+    """Nothing is read before its size is checked, whereas ``open_dataset`` reads every array of text."""
+    variables, attrs = store.load()
+    return xr.Dataset(coords=xr.Coordinates(variables, indexes={}), attrs=attrs).reset_coords()
+
+
+def text(owner: xr.Dataset | xr.DataArray, attribute: str) -> str:
+    return str(owner.attrs.get(attribute, "")).strip()
+
+
+def number(variable: xr.DataArray, attribute: str, default: float) -> float:
+    try:
+        return float(np.asarray(variable.attrs.get(attribute, default)).item())
+    except (TypeError, ValueError):
+        raise InputError(f"The {attribute} of {variable.name} must be one number. Correct it in the file.") from None
+
+
+def chunk_size(variable: xr.DataArray) -> int:
+    return math.prod(variable.encoding.get("preferred_chunks", {}).values())
+
+
+def unpacked(variable: xr.DataArray, precision: type[np.floating[Any]]) -> xr.Variable:
+    """Masked and scaled, and still lazy. xarray trusts the types of these attributes, which files get wrong."""
+    packed = variable.variable.copy(deep=False)
+    packed.attrs = {name: variable.attrs[name] for name in _PACKING if name in variable.attrs}
+    for name, value in packed.attrs.items():
+        if name in ("scale_factor", "add_offset"):
+            packed.attrs[name] = precision(number(variable, name, 0))
+        elif packed.dtype.kind == np.asarray(value).dtype.kind == "f":
+            with np.errstate(over="ignore"):
+                packed.attrs[name] = packed.dtype.type(value)
+    with warnings.catch_warnings(action="ignore", category=xr.SerializationWarning):
+        return xr.conventions.decode_cf_variable(variable.name, packed, decode_times=False, decode_timedelta=False)
+
+
+@dataclass(eq=False)
+class _Array(xr.backends.BackendArray):
+    read: Callable[[Any], NDArray[Any]]
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+
+    def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
+        return indexing.explicit_indexing_adapter(key, self.shape, indexing.IndexingSupport.BASIC, self.read)
+
+
+def lazy(read: Callable[[Any], NDArray[Any]], shape: tuple[int, ...], dtype: Any) -> Any:
+    """Data for an xarray variable, from a function that reads a tuple of slices."""
+    return indexing.LazilyIndexedArray(_Array(read, shape, np.dtype(dtype)))
 
 
 def points_elsewhere(name: str) -> InputError:

@@ -1,142 +1,128 @@
-"""Reading a stored variable: the chunks that a slice touches, unpacked to float32 in the product's units."""
+"""A stored variable as a field: checked, float32 and in the product's units."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+import xarray as xr
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate.sources import Reader, Variable
-from otc_dashboard.records import Floats
+from otc_dashboard.readers.climate.quantities import ENERGY, QUANTITIES, spelling
+from otc_dashboard.readers.climate.scratch import Box, lengths, through_scratch
+from otc_dashboard.readers.climate.sources import File, Source, number
+from otc_dashboard.records import BLOCK_VALUES, Floats
 
-_SLAB_VALUES = 8_000_000
 _UNDECLARED_FILLS = (-99999, -32768, -32767, -9999.9, -9999, -999.9, -999, -99.9, 9999, 32767, 65535, 99999)
 
 
 @dataclass(frozen=True, eq=False)
-class Unpacking:
-    """From stored numbers to values from ``low`` to ``high``. ``complaint`` has a place for an impossible value."""
+class Conversion:
+    """From ``unit`` to the product's. In ``unit``, ``valid`` is the file's own range and ``fills`` mark no data."""
 
-    attrs: Mapping[str, Any]
-    factor: float
-    offset: float
-    low: float
-    high: float
-    complaint: tuple[str, str]
+    name: str
+    quantity: str
+    unit: str
+    valid: tuple[float, float]
+    fills: Floats
 
-    def __call__(self, raw: NDArray[Any]) -> Floats:
-        if raw.dtype.kind not in "iuf":
-            raise InputError(
-                f"{self.complaint[0]} text, where numbers are needed. Choose another variable.", "variable"
-            )
-        scale, shift = self.attrs["scale_factor"], self.attrs["add_offset"]
-        unsigned = raw.dtype.kind == "i" and str(self.attrs.get("_Unsigned")).lower() == "true"
-        numbers = raw.view(raw.dtype.str.replace("i", "u")) if unsigned else raw
+    @classmethod
+    def of(cls, source: Source, variable: xr.DataArray, quantity: str, unit: str) -> Self:
+        name = f"{variable.name} in {source.name}"
+        if variable.dtype.kind not in "iuf":
+            raise InputError(f"{name} holds text, where numbers are needed. Choose another variable.", "variable")
+        scale, shift = number(variable, "scale_factor", 1), number(variable, "add_offset", 0)
+        fills = np.array(_UNDECLARED_FILLS) * scale + shift
+        return cls(name, quantity, unit, _valid_range(variable, scale, shift), fills)
+
+    def __call__(self, stated: Floats) -> Floats:
+        known = QUANTITIES[self.quantity]
+        factor, offset = known.units[spelling(self.unit)]
+        low, high = (-1e14, 1e14) if spelling(self.unit) in ENERGY else (known.low, known.high)
         with np.errstate(over="ignore", invalid="ignore"):
-            values = np.multiply(numbers, np.float32(scale * self.factor), dtype=np.float32, order="C")
-            if offset := shift * self.factor + self.offset:
-                values += np.float32(offset)
-            self._mask_declared(values, raw, numbers, scale, shift)
-            if np.fmin.reduce(values, None) < self.low or np.fmax.reduce(values, None) > self.high:
-                wrong = (values < self.low) | (values > self.high)
-                self._check_fills(numbers[wrong], scale, shift)
+            values = np.multiply(stated, np.float32(factor), order="C")
+            values += np.float32(offset)
+            if np.isfinite(self.valid).any():
+                values[(stated < self.valid[0]) | (stated > self.valid[1])] = np.nan
+            if np.fmin.reduce(values, None) < low or np.fmax.reduce(values, None) > high:
+                wrong = (values < low) | (values > high)
+                self._check_fills(np.unique(stated[wrong]), offset)
                 values[wrong] = np.nan
         return values
 
-    def _mask_declared(
-        self, values: Floats, raw: NDArray[Any], numbers: NDArray[Any], scale: float, shift: float
-    ) -> None:
-        fills = {fill for name in ("_FillValue", "missing_value") for fill in self._numbers(name)}
-        for fill in fills:
-            values[raw == fill] = np.nan
-        valid = self._numbers("valid_range")
-        for bounds, beyond in (
-            (valid[:1] or self._numbers("valid_min"), np.less),
-            (valid[1:] or self._numbers("valid_max"), np.greater),
-        ):
-            for bound in bounds:
-                if numbers.dtype != raw.dtype and bound < 0:
-                    bound += 256**raw.itemsize
-                unpacked = isinstance(bound, float) and raw.dtype.kind != "f"
-                values[beyond(numbers * scale + shift if unpacked else numbers, bound)] = np.nan
-
-    def _numbers(self, attribute: str) -> list[float]:
-        given = np.ravel(self.attrs.get(attribute, ()))
-        return given[np.isfinite(given)].tolist() if given.dtype.kind in "iuf" else []
-
-    def _check_fills(self, numbers: NDArray[Any], scale: float, shift: float) -> None:
+    def _check_fills(self, stated: Floats, offset: float) -> None:
         """Values out of range must be the usual marks for no data, of which 0 K is one."""
-        stated = numbers.astype(float) * scale + shift
-        fill = np.isin(numbers.astype(np.float32), np.array(_UNDECLARED_FILLS, np.float32)) | (np.abs(stated) > 1e14)
-        fill |= (stated == 0) & (self.offset < 0)
+        fill = (np.abs(stated) > 1e14) | ((stated == 0) & (offset < 0))
+        for mark in self.fills:
+            fill |= np.isclose(stated, mark, rtol=1e-6)
         if not fill.all():
-            raise InputError(f"{self.complaint[0]} {stated[~fill][0]:,.6g} {self.complaint[1]}", "unit")
+            known = QUANTITIES[self.quantity]
+            raise InputError(
+                f"{self.name} holds {stated[~fill][0]:,.6g} ({self.unit}), but {known.label} lies between "
+                f"{round(known.low)} and {known.high:g} {known.unit}. "
+                f"Correct the file, or give its true unit with --unit {self.quantity}=UNIT.",
+                "unit",
+            )
+
+
+def _numbers(variable: xr.DataArray, attribute: str) -> list[float]:
+    given = np.ravel(variable.attrs.get(attribute, ()))
+    return given[np.isfinite(given)].tolist() if given.dtype.kind in "iuf" else []
+
+
+def _valid_range(variable: xr.DataArray, scale: float, shift: float) -> tuple[float, float]:
+    """xarray leaves this range alone. It is packed as the values are, unless they are whole and it is not."""
+    both = _numbers(variable, "valid_range")
+    low = (both[:1] or _numbers(variable, "valid_min") or [-np.inf])[0]
+    high = (both[1:] or _numbers(variable, "valid_max") or [np.inf])[0]
+    if variable.dtype.kind != "f":
+        if any(isinstance(bound, float) and np.isfinite(bound) for bound in (low, high)):
+            return low, high
+        if str(variable.attrs.get("_Unsigned")).lower() == "true":
+            low, high = (b % 256**variable.dtype.itemsize if np.isfinite(b) else b for b in (low, high))
+        low, high = low - 0.5, high + 0.5
+    low, high = low * scale + shift, high * scale + shift
+    return (low, high) if scale > 0 else (high, low)
 
 
 @dataclass(frozen=True, eq=False)
 class Stored:
-    """A variable as (steps, rows, columns).
+    """``dims`` are those of steps, rows and columns; a single map lacks the first.
 
-    ``axes`` are the places of those three among its dimensions, with None for a time that it lacks. ``fixed`` is the
-    index along every other dimension. ``flipped`` says whether rows and columns are stored in descending order.
+    ``flipped`` says whether rows and columns are stored in descending order. ``key`` names the content.
     """
 
-    read: Reader
-    shape: tuple[int, ...]
-    chunks: tuple[int, ...] | None
-    axes: tuple[int | None, int, int]
-    fixed: Mapping[int, int]
+    file: File
+    variable: xr.Variable
+    dims: tuple[Hashable, Hashable, Hashable]
     flipped: tuple[bool, bool]
-    unpack: Unpacking
+    convert: Conversion
+    key: str
 
     def __call__(self, steps: slice, rows: slice, columns: slice) -> Floats:
-        wanted = []
-        for axis, part, flipped in zip(self.axes, (steps, rows, columns), (False, *self.flipped), strict=True):
-            stored = range(1 if axis is None else self.shape[axis])
-            wanted.append((stored[::-1] if flipped else stored)[part])
-        if not all(wanted):
-            return np.empty([len(part) for part in wanted], np.float32)
-        spans = {axis: (index, index + 1) for axis, index in self.fixed.items()}
-        for axis, run in zip(self.axes, wanted, strict=True):
-            if axis is not None:
-                spans[axis] = min(run[0], run[-1]), max(run[0], run[-1]) + 1
-        raw = self._box([spans[axis] for axis in range(len(self.shape))])
-        raw = raw.transpose(*self.fixed, *(axis for axis in self.axes if axis is not None))
-        raw = raw.reshape(-1, *raw.shape[-2:])
-        return self.unpack(raw[tuple(slice(None, None, run.step) for run in wanted)])
-
-    def _box(self, spans: list[tuple[int, int]]) -> NDArray[Any]:
-        """Where chunks are long in time, keep slabs of whole chunks, or each block would decompress them anew."""
-        time = self.axes[0]
-        if self.chunks is None or time is None or self.chunks[time] == 1:
-            return self.read(tuple(slice(*span) for span in spans))
-        slab = [
-            (start // chunk * chunk, min(-(-stop // chunk) * chunk, length))
-            for (start, stop), chunk, length in zip(spans, self.chunks, self.shape, strict=True)
+        shape = [self.variable.sizes.get(dim, 1) for dim in self.dims]
+        wanted = [
+            range(size)[:: -1 if flipped else 1][part]
+            for size, flipped, part in zip(shape, (False, *self.flipped), (steps, rows, columns), strict=True)
         ]
-        step_values = int(np.prod([stop - start for axis, (start, stop) in enumerate(slab) if axis != time]))
-        length = min(self.chunks[time], _SLAB_VALUES // step_values)
-        first, last = spans[time]
-        if length < last - first:
-            return self.read(tuple(slice(*span) for span in spans))
-        pieces = []
-        for start in range(first // length * length, last, length):
-            slab[time] = start, min(start + length, self.shape[time])
-            inner = (slice(max(low - at, 0), high - at) for (low, high), (at, _) in zip(spans, slab, strict=True))
-            pieces.append(_slab(self.read, tuple(slab))[tuple(inner)])
-        return pieces[0] if len(pieces) == 1 else np.concatenate(pieces, time)
+        if not all(wanted):
+            return np.empty([len(run) for run in wanted], np.float32)
+        box = [slice(min(run[0], run[-1]), max(run[0], run[-1]) + 1) for run in wanted]
+        chunks = [self.variable.encoding.get("preferred_chunks", {}).get(dim, 1) for dim in self.dims]
+        long = min(chunks[0], shape[0])
+        if lengths(box)[0] < long and long * shape[1] * shape[2] > BLOCK_VALUES:
+            stated = through_scratch(self._read, self.key, shape, chunks, box)
+        else:
+            stated = self._read(box)
+        return self.convert(stated[tuple(slice(None, None, run.step) for run in wanted)])
 
+    def __dask_tokenize__(self) -> object:
+        """Without this, dask would read the whole variable to name a task."""
+        return self.key, self.dims, self.flipped
 
-@lru_cache(maxsize=10)
-def _slab(read: Reader, spans: tuple[tuple[int, int], ...]) -> NDArray[Any]:
-    return read(tuple(slice(*span) for span in spans))
-
-
-def packing(variable: Variable) -> dict[str, Any]:
-    """The attributes that say how a variable is packed."""
-    names = "_FillValue missing_value _Unsigned valid_range valid_min valid_max"
-    scaling = {"scale_factor": variable.number("scale_factor", 1), "add_offset": variable.number("add_offset", 0)}
-    return scaling | {name: variable.attrs[name] for name in names.split() if name in variable.attrs}
+    def _read(self, box: Box) -> Floats:
+        """Transposed once it is read: xarray's lazy transpose would index every value."""
+        part = self.variable.isel(dict(zip(self.dims, box, strict=True)), missing_dims="ignore")
+        with self.file.reading(), np.errstate(over="ignore"):
+            values = part.values.astype(np.float32, copy=False)
+        return values.transpose(part.get_axis_num(dim for dim in self.dims if dim in part.dims)).reshape(lengths(box))

@@ -1,47 +1,43 @@
 """What raw WRF output says in its own way: its projection and its times."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+import xarray as xr
 from numpy.typing import NDArray
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate.axes import moves
 from otc_dashboard.readers.climate.clock import Clock, decoded
-from otc_dashboard.readers.climate.sources import Box, Reader, Source, Variable
+from otc_dashboard.readers.climate.sources import Source, lazy, text
 
 _SPHERE = "+a=6370000 +b=6370000 +no_defs"
 
 
 def is_wrf(source: Source) -> bool:
-    return "MAP_PROJ" in source.attrs
+    return "MAP_PROJ" in source.data.attrs
 
 
 def _number(source: Source, name: str, default: float = 0.0) -> float:
-    value = np.ravel(source.attrs.get(name, default))
+    value = np.ravel(source.data.attrs.get(name, default))
     return round(float(value[0]), 5) if value.size and value.dtype.kind in "iuf" else default
 
 
-@dataclass(frozen=True, eq=False)
-class _WithBuckets:
-    """WRF empties a sum into a counter each time it reaches ``size``."""
-
-    rest: Reader
-    count: Reader
-    size: float
-
-    def __call__(self, box: Box) -> NDArray[Any]:
-        return self.rest(box) + self.size * self.count(box).astype(float)
+def _whole_sum(rest: xr.Variable, count: xr.Variable, size: float, box: tuple[slice, ...]) -> NDArray[Any]:
+    return rest[box].values + size * count[box].values.astype(float)
 
 
 def with_whole_sums(source: Source) -> Source:
-    size, variables = _number(source, "BUCKET_J"), dict(source.variables)
+    """WRF empties a sum into a counter each time it fills a bucket."""
+    size, stored, sums = _number(source, "BUCKET_J"), source.data.variables, {}
     for name in ("ACSWDNB", "ACLWDNB"):
-        if size > 0 and name in variables and (count := variables.get(f"I_{name}")):
-            variables[name] = replace(variables[name], read=_WithBuckets(variables[name].read, count.read, size))
-    return replace(source, variables=variables)
+        if size > 0 and name in stored and f"I_{name}" in stored:
+            read = partial(_whole_sum, stored[name], stored[f"I_{name}"], size)
+            sums[name] = stored[name].copy(data=lazy(read, stored[name].shape, float))
+    return replace(source, data=source.data.assign(sums)) if sums else source
 
 
 def with_projection(source: Source) -> Source:
@@ -59,11 +55,11 @@ def with_projection(source: Source) -> Source:
         3: f"+proj=merc +lat_ts={first} +lon_0={_number(source, 'CEN_LON', meridian)}",
         6: rotated if pole != 90 else None,
     }.get(int(_number(source, "MAP_PROJ")))
-    if not projection or not {"XLONG", "XLONG_M"} & {name.upper() for name in source.variables}:
+    if not projection or not {"XLONG", "XLONG_M"} & {str(name).upper() for name in source.data.variables}:
         return source
     # Some tools add west_east and south_north as plain counts, which are not metres.
-    variables = {name: v for name, v in source.variables.items() if name not in ("west_east", "south_north")}
-    return replace(source, attrs={**source.attrs, "crs_wkt": f"{projection} {_SPHERE}"}, variables=variables)
+    data = source.data.drop_vars(["west_east", "south_north"], errors="ignore")
+    return replace(source, data=data.assign_attrs(crs_wkt=f"{projection} {_SPHERE}"))
 
 
 def check_one_fixed_domain(sources: Sequence[Source]) -> None:
@@ -78,15 +74,15 @@ def check_one_fixed_domain(sources: Sequence[Source]) -> None:
 
 def clock(source: Source) -> Clock | None:
     """From ``Times``, or else from ``XTIME``, the minutes since the simulation began."""
-    start = (source.text("SIMULATION_START_DATE") or source.text("START_DATE")).replace("_", " ")
-    if (stamps := source.variables.get("Times")) and (text := stamps.values()).dtype.kind in "SUO":
-        rows = text.astype("S").reshape(len(text), -1) if text.ndim else text.astype("S").reshape(1, 1)
-        written = np.array([b"".join(row).decode("latin-1").replace("_", "T") for row in rows])
-        times = decoded(written, stamps, source.name)
-    elif minutes := source.variables.get("XTIME"):
-        units = minutes.text("units") if " since " in minutes.text("units") else f"minutes since {start}"
-        times = decoded(minutes.values().ravel(), replace(minutes, attrs={"units": units}), source.name)
+    start = (text(source.data, "SIMULATION_START_DATE") or text(source.data, "START_DATE")).replace("_", " ")
+    stamps, minutes = source.variables.get("Times"), source.variables.get("XTIME")
+    if stamps is not None and stamps.dtype.kind in "SUO":
+        written = (b"".join(np.ravel(row)) for row in np.atleast_1d(source.values(stamps)).astype("S"))
+        times = decoded(np.array([stamp.decode("latin-1").replace("_", "T") for stamp in written]), source.name)
+    elif minutes is not None:
+        units = text(minutes, "units") if " since " in text(minutes, "units") else f"minutes since {start}"
+        times = decoded(source.values(minutes).ravel(), source.name, units)
     else:
         return None
-    began = decoded(np.array([start]), Variable.holding("START_DATE", (), np.array(start)), source.name)
+    began = decoded(np.array([start]), source.name)
     return Clock(times, np.stack([began.repeat(len(times)), times], axis=1) if start else None, instants=True)

@@ -10,6 +10,7 @@ import numpy as np
 
 from otc_dashboard.files import replacing
 from otc_dashboard.readers.climate.reading import FORMAT
+from otc_dashboard.readers.climate.sources import LOCK
 from otc_dashboard.readers.crs import parsed
 from otc_dashboard.records import AIR, HUMIDITY, RADIANT, VARIABLES, WIND, Climate, Grid
 
@@ -27,8 +28,6 @@ def write_climate(climate: Climate, path: Path, progress: Callable[[float], None
     Steps follow each other uncompressed, so that a block of them is one read from the disk.
     """
     import netCDF4
-
-    from otc_dashboard.readers.climate.netcdf import LOCK
 
     names = [name for name in VARIABLES if name in climate.fields]
     with replacing(path) as scratch:

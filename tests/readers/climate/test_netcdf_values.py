@@ -1,17 +1,20 @@
 import os
 import pickle
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import netCDF4
 import numpy as np
 import pytest
 import xarray as xr
+from dask.base import tokenize
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import describe_climate
+from otc_dashboard.readers.climate import describe_climate, scratch, stored
 from otc_dashboard.records import AIR, HUMIDITY, WIND
 
 
@@ -150,3 +153,59 @@ def test_the_key_follows_the_content(kit, tmp_path):
 def test_label_and_source(kit, attrs, label):
     climate = kit.read(kit.netcdf(tas=(30, "degC"), attrs=attrs))
     assert (climate.label, climate.source) == (label, "grid.nc")
+
+
+@pytest.mark.parametrize(
+    ("numbers", "attrs"),
+    [
+        (np.int16([3000, 3200, 3201]), {"scale_factor": 0.01, "valid_range": np.int16([3000, 3200])}),
+        (np.int16([3000, 3200, 3201]), {"scale_factor": 0.01, "valid_max": 32.0}),
+        (np.int16([30, 32, -9]), {"scale_factor": 1, "_FillValue": np.int16(-9)}),
+        (np.int16([500, 700, -32767]), {"scale_factor": 0.01, "add_offset": 25.0}),
+        (np.int8([-106, -96, -5]), {"scale_factor": 0.2, "_Unsigned": "true", "valid_range": np.int8([0, -6])}),
+        (np.float32([30, 32, -9.9]), {"missing_value": -9.9}),
+    ],
+)
+def test_packing_as_files_really_state_it(kit, numbers, attrs):
+    climate = kit.read(kit.netcdf(tas=(numbers, "degC", attrs)))
+    np.testing.assert_allclose(kit.values(climate)[0, 0], [30, 32, np.nan], rtol=1e-6)
+
+
+def test_chunks_along_the_whole_time_axis_are_read_once(kit, monkeypatch):
+    for module in scratch, stored:
+        monkeypatch.setattr(module, "BLOCK_VALUES", 100)
+    boxes, read = [], stored.Stored._read
+    monkeypatch.setattr(stored.Stored, "_read", lambda self, box: boxes.append(box) or read(self, box))
+    cube = np.random.default_rng(1).uniform(20, 35, (40, 4, 5)).astype(np.float32)
+    data = kit.dataset(40, np.arange(5.0), np.arange(4.0), tas=(cube, "degC"))
+    turned = data.isel(lat=slice(None, None, -1)).transpose("lon", "lat", "time")
+    field = kit.read(kit.save(turned, encoding={"tas": {"chunksizes": (2, 3, 25), "zlib": True}})).fields[AIR]
+    with ThreadPoolExecutor(4) as pool:
+        blocks = pool.map(lambda n: field(slice(n, n + 4), slice(None), slice(None)), range(0, 40, 4))
+    np.testing.assert_array_equal(np.concatenate(list(blocks)), cube)
+    assert sum(np.prod(scratch.lengths(box)) for box in boxes) == cube.size
+
+    @settings(suppress_health_check=list(HealthCheck))
+    @given(st.slices(40), st.slices(4), st.slices(5))
+    def check(steps, rows, columns):
+        np.testing.assert_array_equal(field(steps, rows, columns), cube[steps, rows, columns])
+
+    check()
+
+
+def test_plain_netcdf_imports_no_other_backend(kit):
+    code = (
+        "import sys; from otc_dashboard.readers import climate, options; "
+        "climate.describe_climate(climate.read_climate(sys.argv[1:], options.ReadOptions())); print(*sys.modules)"
+    )
+    path = kit.save(kit.dataset(t2m=(300, "K")).assign_coords(expver=("time", ["0001", "0005"])))
+    modules = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
+    assert "xarray" in modules and {"dask", "cfgrib", "zarr", "cf_xarray", "rasterio"}.isdisjoint(modules)
+
+
+def test_dask_names_a_field_without_reading_it(kit):
+    paths = kit.netcdf("a.nc", tas=(30, "degC")), kit.netcdf("b.nc", tas=(31, "degC"))
+    fields = [kit.read(path).fields[AIR] for path in paths]
+    for path in paths:
+        path.unlink()
+    assert tokenize(fields[0]) == tokenize(fields[0]) != tokenize(fields[1])

@@ -6,7 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
-import rasterio
+import rasterio.shutil
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate import is_climate_file
@@ -147,6 +147,7 @@ def test_a_grib_forecast(kit, tmp_path):
         ("rotated_ll_sfc_grib2", {"latitudeOfSouthernPoleInDegrees": -40, "longitudeOfSouthernPoleInDegrees": 10}),
         ("polar_stereographic_sfc_grib2", {"DxInMetres": 5000, "DyInMetres": 5000, "jScansPositively": 1}),
         ("regular_ll_sfc_grib1", {}),
+        ("regular_ll_sfc_grib2", {"jPointsAreConsecutive": 1}),
     ],
 )
 def test_grib_grids(kit, tmp_path, sample, grid):
@@ -157,3 +158,11 @@ def test_grib_grids(kit, tmp_path, sample, grid):
     assert climate.grid.shape == (2, 3)
     for point in eccodes.codes_grib_get_data(eccodes.codes_new_from_message(path.read_bytes())):
         assert kit.at(climate, point["lon"], point["lat"]) == pytest.approx(point["value"] - 273.15, abs=1e-3)
+
+
+def test_a_raster_that_gdal_made_from_netcdf_with_a_height(kit, tmp_path):
+    data = kit.dataset(tas=([30.0, 31, 32], "degC")).expand_dims(height=[2.0], axis=1)
+    data.lon.attrs["units"], data.lat.attrs["units"] = "degrees_east", "degrees_north"
+    rasterio.shutil.copy(f"NETCDF:{kit.save(data)}:tas", tmp_path / "export.tif", driver="GTiff")
+    climate = kit.read(tmp_path / "export.tif", crs="EPSG:4326")
+    assert (kit.at(climate, 103.9, 1.3).tolist(), climate.times[1]) == ([32, 32], np.datetime64("2024-04-01T01"))

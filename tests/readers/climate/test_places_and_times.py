@@ -160,3 +160,9 @@ def test_valid_time_comes_before_the_start_of_a_forecast(kit):
 def test_times_without_a_unit_are_refused(kit):
     with pytest.raises(InputError, match="hours since"):
         numbered(kit, [0, 1], "")
+
+
+def test_axes_with_unusual_names_are_known_by_their_attributes(kit):
+    data = kit.dataset(tas=([30, 31, 32], "degC")).rename(lon="pituus", lat="leveys")
+    data.pituus.attrs["units"], data.leveys.attrs["standard_name"] = "degrees_east", "latitude"
+    assert kit.at(kit.read(kit.save(data)), 103.9, 1.3) == pytest.approx(32)

@@ -101,3 +101,9 @@ def test_radiation_summed_since_the_run_began(kit, bucket):
     expected, found = (kit.values(kit.read(save(kit, data)), RADIANT) for data in (instant, summed))
     assert np.isnan(found[0]).all()
     assert found[1:] == pytest.approx(expected[1:], abs=2.5)  # the sun is that of the hour before the stamp
+
+
+def test_times_that_another_tool_saved_letter_by_letter(kit):
+    data = wrfout().drop_vars("XTIME")
+    data["Times"] = ("Time", "DateStrLen"), data.Times.values.view("S1").reshape(3, 19)
+    np.testing.assert_array_equal(kit.read(save(kit, data)).times, np.datetime64("2024-04-01T00") + np.arange(3))
