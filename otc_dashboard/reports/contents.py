@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.reports.zone_chapters import reason_sections, risk_sections, zone_sections
+from otc_dashboard.reports.zone_chapters import appendix_sections, reason_sections, zone_sections
 from otc_dashboard.views.assumptions import assumptions_section
 from otc_dashboard.views.benefits import benefit_sections
 from otc_dashboard.views.blocks import Chart, Section
@@ -12,7 +12,7 @@ from otc_dashboard.views.confidence import report_sections
 from otc_dashboard.views.measures import measure_sections
 from otc_dashboard.views.tradeoffs import tradeoff_sections
 
-ZONES, ASSUMPTIONS, RISK = "Zones", "Assumptions", "Risk"
+ZONES, ASSUMPTIONS, APPENDIX = "Zones", "Assumptions", "Every zone"
 
 
 def _measures(plan: Plan) -> list[Section]:
@@ -41,6 +41,6 @@ def chapters(plan: Plan) -> dict[str, list[Section]]:
         "Confidence": report_sections(plan) if funded else [],
         "Heat island": _heat_island(plan),
         ASSUMPTIONS: [assumptions_section(plan)],
-        RISK: risk_sections(plan),
+        APPENDIX: appendix_sections(plan),
     }
     return {title: sections for title, sections in found.items() if sections}

@@ -15,6 +15,11 @@ from otc_dashboard.views.zones import zone_columns
 FORMAT, VERSION = "otc-dashboard plan", 1
 
 
+def allocated(plan: Plan) -> float:
+    """The sum of the zones' amounts, free of floating-point dust."""
+    return round(plan.scenario.budget - plan.unallocated, 2)
+
+
 def plan_record(plan: Plan) -> dict[str, Any]:
     study, window, model = plan.study, plan.assessment.window, plan.assessment.model
     return {
@@ -27,7 +32,7 @@ def plan_record(plan: Plan) -> dict[str, Any]:
         "currency": plan.currency,
         "unallocated": plan.unallocated,
         "unallocated_reason": unallocated_reason(plan),
-        "summary": {**vars(score(plan)), "under_doubt": asdict(quick_outlook(plan))},
+        "summary": {**vars(score(plan)), "spent": allocated(plan), "under_doubt": asdict(quick_outlook(plan))},
         "window": window
         and {"steps": len(window.steps), "period_steps": len(window.period), "night_share": window.night_share},
         "surrogate_rmse": model and model.fit.rmse,

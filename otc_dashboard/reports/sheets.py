@@ -6,11 +6,11 @@ from typing import Any
 
 import xlsxwriter
 
-from otc_dashboard.views.blocks import Block, Column, Figures, Section, Table, Text
+from otc_dashboard.views.blocks import Block, Column, Figures, Map, Section, Table, Text
 from otc_dashboard.views.cells import data_of, heading
 from otc_dashboard.views.colours import ACCENT, INK, MUTED
 
-_FIRST_WIDTH, _WIDTH, _WIDEST = 34, 15, 70
+_FIRST_WIDTH, _WIDTH, _WIDEST = 34, 17, 70
 _TEXT_COLUMNS = 6
 _LINE = 15  # points
 
@@ -131,7 +131,7 @@ class Sheet:
             elif isinstance(block, Figures):
                 for item in block.items:
                     self._row([item.label, item.value, item.detail], "cell")
-            else:
+            elif not isinstance(block, Map) or any(block.names):  # the cells of a surface have no names
                 if block.title:
                     self._next += 1
                     self._row([block.title], "strong")

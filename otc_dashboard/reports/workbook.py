@@ -9,8 +9,9 @@ import xlsxwriter
 
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scoring import score
-from otc_dashboard.reports.contents import ASSUMPTIONS, RISK, ZONES, chapters
+from otc_dashboard.reports.contents import APPENDIX, ASSUMPTIONS, ZONES, chapters
 from otc_dashboard.reports.opening import main_points, subtitle, title
+from otc_dashboard.reports.record import allocated
 from otc_dashboard.reports.sheets import Book, Sheet
 from otc_dashboard.reports.zone_chapters import BUDGET, UNALLOCATED, amount_column, closing_rows
 from otc_dashboard.views.blocks import Column, Section, Table, Text
@@ -24,7 +25,7 @@ def _summary(sheet: Sheet, plan: Plan) -> None:
     people = ("", 0) if plan.zoning.has_people else ("km²", 1)
     figures = [
         (replace(money, label=BUDGET), plan.scenario.budget),
-        (replace(money, label="Allocated"), round(plan.scenario.budget - plan.unallocated, 2)),
+        (replace(money, label="Allocated"), allocated(plan)),
         (replace(money, label=UNALLOCATED), plan.unallocated),
         (Column("", "Zones funded", "", 0), own.zones_funded),
         (Column("", terms.per_resident, "°C", 3), own.cooling),
@@ -59,7 +60,7 @@ def _split_notes(sections: Sequence[Section]) -> tuple[list[Section], list[Text]
 
 
 def plan_workbook(plan: Plan) -> bytes:
-    others = {name: sections for name, sections in chapters(plan).items() if name not in (ZONES, RISK)}
+    others = {name: sections for name, sections in chapters(plan).items() if name not in (ZONES, APPENDIX)}
     others[ASSUMPTIONS], notes = _split_notes(others[ASSUMPTIONS])
     columns = zone_columns(plan)
     with xlsxwriter.Workbook(content := io.BytesIO(), {"in_memory": True}) as workbook:

@@ -18,7 +18,7 @@ from otc_dashboard.wording import count
 UNALLOCATED, BUDGET = "Unallocated", "Budget"
 
 _MONEY = ("name", "amount", "weight", "population", "cooling")
-_MOST_FUNDED = 350
+_SHORT_LIST, _LONG_LIST = 40, 350
 _LEADING, _NEAREST = 5, 3
 
 
@@ -49,28 +49,40 @@ def _filled(columns: Sequence[Column], rows: Sequence[Mapping[str, Any]]) -> lis
     return [column for column in columns if any(row.get(column.key) not in (None, "") for row in rows)]
 
 
-def _money_table(plan: Plan) -> Table:
+def _money_table(plan: Plan, most: int, caption: str) -> Table:
     columns = [*(column for column in zone_columns(plan) if column.key in _MONEY), Column("buys", "What it buys")]
     funded = [zone for zone in ranked(plan) if zone["amount"]]
-    rows = [{**zone, "buys": _priced(plan, zone)} for zone in funded[:_MOST_FUNDED]]
-    if rest := funded[_MOST_FUNDED:]:
+    rows = [{**zone, "buys": _priced(plan, zone)} for zone in funded[:most]]
+    if rest := funded[most:]:
         sums = {key: sum(zone[key] for zone in rest) for key in ("amount", "weight")}
         rows.append({"name": count(len(rest), "other zone"), **sums})
     rows += closing_rows(plan)
-    return Table("The funded zones" if funded else "No zone is funded", _filled(columns, rows), rows)
+    title = f"The {most} zones that get most" if rest else "The funded zones" if funded else "No zone is funded"
+    return Table(title, _filled(columns, rows), rows, caption if rest else "")
 
 
 def zone_sections(plan: Plan) -> list[Section]:
-    sections = [Section("Where the money goes", [_money_table(plan)])]
+    sections = [
+        Section("Where the money goes", [_money_table(plan, _SHORT_LIST, "The last chapter lists the others.")])
+    ]
     if plan.amounts.any() and (stress := zone_map(plan, "mean")):
         sections.append(Section(f"Where the {Terms(plan).heat} is", [stress]))
     return sections
 
 
-def risk_sections(plan: Plan) -> list[Section]:
+def appendix_sections(plan: Plan) -> list[Section]:
+    """The long tables, which would keep a reader from the reasons."""
     rows, columns = ranked(plan), [c for c in zone_columns(plan) if c.key not in ("amount", "weight", "cooling")]
     blocks: list[Block] = [Text("In order of money, and then of stress."), Table("", _filled(columns, rows), rows)]
-    return [Section("Risk (STAR) by zone", blocks)] if rows else []
+    sections = [Section("Risk (STAR) by zone", blocks)] if rows else []
+    if np.count_nonzero(plan.amounts) > _SHORT_LIST:
+        sections.insert(
+            0,
+            Section(
+                "Money by zone", [replace(_money_table(plan, _LONG_LIST, "The workbook lists the others."), title="")]
+            ),
+        )
+    return sections
 
 
 def _nearest_unfunded(plan: Plan) -> list[int]:

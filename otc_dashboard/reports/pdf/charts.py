@@ -17,7 +17,7 @@ Drawn = dict[str, Any]
 Point = tuple[float, float]
 
 _BAR_SHARE = 0.7
-_MOST_LABELLED_BARS = 16
+_MOST_LABELLED_BARS, _MOST_LABELLED_POINTS = 16, 8
 
 
 def scale_legend(scale: Scale, colours: Sequence[str]) -> list[Drawn]:
@@ -109,13 +109,15 @@ class _Plot:
     def labels(self) -> Iterator[Drawn]:
         """The names of single points, and the value at the end of each bar where there are few and no whiskers."""
         for series, xs in zip(self.chart.series, self.along, strict=True):
+            if series.kind == "points" and len(xs) > _MOST_LABELLED_POINTS:
+                continue
             for text, point in zip(series.labels, self.points(xs, series.y), strict=False):
                 if text and point:
                     yield {"text": text, "at": point, "side": "point"}
         ends = {(x + self.slot(number)[0], end < 0): end for number, spans in self.bars.items() for x, _, end in spans}
         plain = all(series.kind == "bar" and not (series.high or series.labels) for series in self.chart.series)
-        if plain and len(ends) <= _MOST_LABELLED_BARS:
-            largest = max(map(abs, ends.values()), default=0)
+        if plain and (self.chart.stacked or len(self.bars) == 1) and len(ends) <= _MOST_LABELLED_BARS:
+            largest = max(map(abs, [*ends.values(), self.y.low, self.y.high]))
             show = compact if all(end % 1 == 0 for end in ends.values()) else partial(short, largest=largest)
             for (x, _), end in ends.items():
                 if point := self.point(x, max(end, 0)):

@@ -73,6 +73,7 @@ def _table(table: Table) -> Drawn:
 
 
 def _drawn(block: Block | None, untitled: Sequence[Chart] = ()) -> Drawn | None:
+    """None for a block with nothing to show, such as a chart of zeros."""
     match block:
         case Text() if block.text:
             return {"type": "text", **asdict(block)}
@@ -80,7 +81,7 @@ def _drawn(block: Block | None, untitled: Sequence[Chart] = ()) -> Drawn | None:
             return {"type": "figures", **asdict(block)}
         case Table() if block.rows:
             return _table(_shortened(block))
-        case Chart() if block.series:
+        case Chart() if any(any((*series.y, *series.low, *series.high)) for series in block.series):
             return chart_drawn(block, () if block.title else untitled)
         case Heatmap():
             return heatmap_drawn(block)

@@ -15,7 +15,7 @@
   rect(width: bar.share * width, height: 3pt, stroke: (top: none, rest: 0.7pt + ink)),
 )
 
-// As large as fits the width and `tallest`. Needs context.
+// As large as fits the width and `tallest`.
 #let sized-map(it, room, tallest) = {
   set text(small)
   let height = calc.max(calc.min(tallest, room / it.aspect), 30pt)
@@ -23,7 +23,7 @@
   align(center, block(width: width, height: height, spacing: 0pt, {
     image(bytes(it.svg), format: "svg", width: width, height: height, fit: "contain", alt: "Map: " + it.title)
     set text(6.8pt)
-    uncrowded(it.names.map(name => name-label(name, width, height)))
+    context uncrowded(it.names.map(name => name-label(name, width, height)))
   }))
   block(above: 6pt, grid(
     columns: (1fr, auto, auto),

@@ -13,7 +13,7 @@ from otc_dashboard.views.colours import INK, paint, round_step
 from otc_dashboard.wording import rounded
 
 _SIDE = 4000  # the longer side of the drawing; corners are rounded to whole units
-_POINT = 30
+_POINT = 45
 _EDGE = "#7d8a93"
 _NAMED_ALL, _NAMED = 12, 5
 
@@ -27,7 +27,7 @@ def _path(shapes: Shapes) -> str:
     return "".join(f"M{' '.join(pairs[a:b])}Z" for a, b in pairwise(starts) if b > a)
 
 
-def _elements(shapes: Shapes, colours: list[str], faint: Bools, named: Bools) -> Iterator[str]:
+def _elements(shapes: Shapes, outlines: Shapes, colours: list[str], faint: Bools, named: Bools) -> Iterator[str]:
     is_point, painted = shapely.get_dimensions(shapes) == 0, np.array(colours)
     width = 3 if named.sum() < 100 else 2 if named.sum() < 1000 else 0.8
     for colour, doubtful, edged in dict.fromkeys(zip(colours, faint, named, strict=True)):
@@ -36,10 +36,12 @@ def _elements(shapes: Shapes, colours: list[str], faint: Bools, named: Bools) ->
                 f'<path d="{_path(shapes[chosen])}" fill="{colour}" stroke="{_EDGE if edged else colour}" '
                 f'stroke-width="{width}" stroke-linejoin="round" opacity="{0.35 if doubtful else 1}"/>'
             )
+    if len(outlines):
+        yield f'<path d="{_path(outlines)}" fill="none" stroke="{INK}" stroke-width="4" opacity="0.7"/>'
     for shape, colour, doubtful in zip(shapes[is_point], painted[is_point], faint[is_point], strict=True):
         for x, y in shapely.get_coordinates(shape):
             yield (
-                f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{_POINT}" fill="{colour}" stroke="{INK}" stroke-width="5" '
+                f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{_POINT}" fill="{colour}" stroke="{INK}" stroke-width="8" '
                 f'opacity="{0.35 if doubtful else 1}"/>'
             )
 
@@ -62,17 +64,21 @@ def map_drawn(block: Map) -> Drawn | None:
     """None where there is nothing to draw."""
     if shapely.is_empty(block.shapes).all():
         return None
-    west, south, east, north = shapely.total_bounds(block.shapes)
+    borders = block.shapes[:0] if block.outlines is None else block.outlines
+    west, south, east, north = shapely.total_bounds(np.r_[block.shapes, borders])
     unit = (max(east - west, north - south) or 1000.0) / _SIDE
     margin = 2 * _POINT if (shapely.get_dimensions(block.shapes) == 0).any() else 5
     size = np.array([east - west, north - south]) / unit + 2 * margin
-    shapes = shapely.transform(block.shapes, lambda points: (points - (west, north)) / (unit, -unit) + margin)
-    shapes = shapely.simplify(shapes, 1.5, preserve_topology=False)
 
+    def on_paper(shapes: Shapes) -> Shapes:
+        moved = shapely.transform(shapes, lambda points: (points - (west, north)) / (unit, -unit) + margin)
+        return shapely.simplify(moved, 1.5, preserve_topology=False)
+
+    shapes, outlines = on_paper(block.shapes), on_paper(borders)
     colours = paint(block.scale, np.array(block.values, dtype=float))
     faint = np.array(block.doubtful if len(block.doubtful) else [False] * len(shapes), dtype=bool)
     named = np.array([bool(name) for name in block.names] or [False] * len(shapes), dtype=bool)
-    drawing = "".join(_elements(shapes, colours, faint, named))
+    drawing = "".join(_elements(shapes, outlines, colours, faint, named))
     bar = round_step(unit * _SIDE, 10)
     return {
         "type": "map",

@@ -60,7 +60,7 @@
   let slot = width / calc.max(axis.ticks.len(), 1)
   let words = axis.ticks.map(((_, label)) => label.split()).flatten()
   if axis.named and words.all(word => measure(word).width < slot - 3pt) {
-    grid(columns: (slot,) * axis.ticks.len(), align: center, inset: (x: 1pt), ..axis.ticks.map(tick => tick.at(1)))
+    grid(columns: (slot,) * axis.ticks.len(), align: center, inset: (x: 1pt), ..axis.ticks.map(tick => units-kept(tick.at(1))))
   } else {
     let labels = axis.ticks.map(((at, label)) => (at, clipped(label, calc.max(slot - 5pt, 45pt))))
     box(width: width, height: 6pt, uncrowded(labels.map(((at, body)) => (at * width - measure(body).width / 2, 0pt, body))))

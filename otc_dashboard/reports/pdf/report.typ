@@ -36,11 +36,6 @@
 )
 #show heading.where(level: 2): it => block(above: 20pt, below: 9pt, sticky: true, text(12pt, weight: 600, fill: accent, it.body))
 
-#let units-kept(body) = {
-  show regex("\S*\d (°C|%|k?m²)\S*"): box
-  body
-}
-
 #let paragraph(it) = units-kept(if it.tone == "lead" { block(sticky: true, text(11pt, it.text)) } else if it.tone == "note" {
   block(above: 8pt, text(8pt, fill: muted, it.text))
 } else if it.tone == "warning" {
@@ -61,7 +56,7 @@
 ))
 
 #let draw(it) = (text: paragraph, figures: figures, table: data-table, plot: plot, map: map).at(it.type)(it)
-#let beside(..parts) = block(above: 15pt, breakable: false, grid(columns: (1fr, 1fr), column-gutter: 20pt, ..parts))
+#let beside(..parts) = block(above: 17pt, breakable: false, grid(columns: (1fr, 1fr), column-gutter: 20pt, ..parts))
 #let narrow(it) = it.type == "plot" and it.legend_title == ""
 
 // Charts go two abreast, and a section of one paragraph and one chart has them side by side.
@@ -100,8 +95,11 @@
   let points = it.points.map(((title, words)) => block-title(title) + par(units-kept(words)))
   if it.map != none {
     block-title(it.map.title)
-    block(height: 1fr, width: 100%, above: 0pt, layout(size => sized-map(it.map, size.width, size.height - 26pt)))
-    if it.chart != none { beside(plot(it.chart, row: 15pt), points.join()) }
+    let rest = if it.chart != none { beside(plot(it.chart, row: 15pt), points.join()) }
+    block(height: 1fr, width: 100%, above: 0pt, layout(size => {
+      sized-map(it.map, size.width, size.height - measure(rest, width: size.width).height - 46pt)
+      rest
+    }))
   } else {
     block(above: 18pt, below: 22pt, grid(columns: (1fr,) * 3, column-gutter: 16pt, ..points))
     if it.chart != none { plot(it.chart, row: 17pt) }

@@ -4,17 +4,20 @@
 #let pad-x = 4pt
 #let widest(texts, weight) = calc.max(0pt, ..texts.map(words => measure(text(weight: weight, words)).width)) + 2 * pad-x + 1pt
 
+#let after-number(columns, x) = x > 0 and columns.at(x - 1).numeric and not columns.at(x).numeric
+
 // The least that a column can do with, and what it needs in order not to wrap. Needs context.
-#let needs(column) = {
+#let needs(column, indent) = {
   let head = widest((..column.label.split(), column.unit), 600)
   let whole = calc.max(head, widest(column.longest, 600))
   let least = if column.numeric { whole } else { calc.max(head, widest((column.longest_word,), 400), calc.min(whole, 60pt)) }
-  (least: least, airy: least + 9pt, whole: whole, easy: calc.max(whole, widest((column.label,), 600)))
+  let easy = calc.max(whole, widest((column.label,), 600))
+  (least: least + indent, airy: least + indent + 9pt, whole: whole + indent, easy: easy + indent)
 }
 
 // Spare room goes first between the columns, then to text that would wrap, to headings, and to all alike.
 #let widths(columns, room) = {
-  let all = columns.map(needs)
+  let all = columns.enumerate().map(((x, column)) => needs(column, if after-number(columns, x) { 2 * pad-x } else { 0pt }))
   let found = all.map(it => it.least)
   for (goal, eager) in (("airy", _ => 1), ("whole", column => calc.sqrt(column.length + 1)), ("easy", _ => 1)) {
     for _ in columns {
@@ -30,18 +33,17 @@
   found.map(width => width + calc.max(room - found.sum(), 0pt) / found.len())
 }
 
-#let cells(it, columns) = {
+#let cells(it, columns, gap) = {
   let head(column) = {
     text(weight: 600, column.label)
     if it.columns.any(other => other.unit != "") { linebreak() + text(fill: muted, column.unit + sym.zws) }
   }
   let rows = it.rows
   for place in it.strong { rows.at(place) = rows.at(place).map(words => text(weight: 600, words)) }
-  let after-number(x) = x > 0 and it.columns.at(x - 1).numeric and not it.columns.at(x).numeric
   table(
     columns: columns,
     align: it.columns.map(column => if column.numeric { right } else { left }),
-    inset: range(columns.len()).map(x => (left: if after-number(x) { 3 * pad-x } else { pad-x }, right: pad-x, y: 3.6pt)),
+    inset: range(columns.len()).map(x => (left: if after-number(it.columns, x) { 3 * gap } else { gap }, right: gap, y: 3.6pt)),
     stroke: (x: none, y: 0.4pt + faint),
     table.header(
       ..it.columns.map(column => table.cell(align: bottom, fill: wash, head(column))),
@@ -51,7 +53,7 @@
   )
 }
 
-#let data-table(it) = block(width: 100%, above: 15pt, breakable: it.rows.len() > 10, {
+#let data-table(it) = block(width: 100%, above: 15pt, breakable: it.rows.len() > 16 or it.rows.flatten().join().len() > 2500, {
   block-title(it.title)
   set text(8pt)
   set par(leading: 0.45em)
@@ -59,8 +61,8 @@
     let room = page.width - 2 * margin
     let columns = widths(it.columns, room)
     let shrink = calc.min(1, room / columns.sum())
-    set text(8pt * shrink * shrink)
-    cells(it, columns.map(width => width * shrink))
+    set text(8pt * shrink)
+    cells(it, columns.map(width => width * shrink), pad-x * shrink)
   }
   let helps = it.helps.map(((label, words)) => [#text(weight: 600, label): #words])
   small-print((..if it.caption != "" { (it.caption,) }, ..helps).join(" "))

@@ -12,6 +12,12 @@
   block(above: 6pt, text(small, fill: muted, par(leading: 0.5em, body)))
 }
 
+// Keeps a number and its unit on one line.
+#let units-kept(body) = {
+  show regex("\S*\d (°C|%|k?m²)\S*"): box
+  body
+}
+
 #let pen(kind, colour) = (
   paint: rgb(colour),
   thickness: (line: 1.4pt, dashed: 0.9pt, whisker: 0.6pt).at(kind),
