@@ -62,7 +62,7 @@ def options_for(*models: type[Settings]) -> Callable[[Command], Command]:
 
 def given(model: type[Settings], values: dict[str, Any]) -> dict[str, Any]:
     """The model's settings that were typed."""
-    found = {}
+    found: dict[str, Any] = {}
     for name, field in model.model_fields.items():
         value = values.get(name)
         if isinstance(value, tuple) and value:
@@ -124,6 +124,8 @@ def _with_tables(scenario: Scenario, values: dict[str, Any], study: "Study") -> 
 
     catalogue = noted(read_catalogue(path, options)) if (path := values["catalogue_file"]) else scenario.catalogue
     changes: dict[str, Any] = {"catalogue": switched_off(catalogue, values["without"])}
+    if values["catalogue_file"] or values["capacities_file"]:
+        changes["measures"] = scenario.measures or "catalogue"
     if path := values["capacities_file"]:
         changes["capacities"] = noted(read_capacities(path, zoning, catalogue, options))
     if path := values["amounts_file"]:

@@ -87,7 +87,8 @@ def _completed(row: dict[str, Any]) -> dict[str, Any]:
     ends = [f"{figure}_{end}" for figure in RANGED for end in ("low", "high")]
     changed = [figure for figure in RANGED if row.get(figure) not in (None, known.get(figure))]
     kept = {name: value for name, value in known.items() if name.rpartition("_")[0] not in changed}
-    return kept | {name: value for name, value in row.items() if value is not None or name in ends}
+    given = {name: value for name, value in row.items() if value is not None or name in ends}
+    return kept | given | {"name": known.get("name") or " ".join(row["name"].split())}
 
 
 def read_catalogue(path: Path, options: ReadOptions) -> tuple[Catalogue, list[str]]:

@@ -11,7 +11,7 @@ _READING = (
     "share of the land times Use."
 )
 _PRICES = (
-    "The built-in prices are as published, in US dollars (Singapore dollars for shade), with no adjustment for "
+    "The built-in prices are in US dollars (Singapore dollars for shade), with no adjustment for "
     "currency or inflation. Enter local prices before deciding."
 )
 

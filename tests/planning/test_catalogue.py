@@ -123,7 +123,7 @@ def test_a_downloaded_catalogue_loads_again(table):
 
 
 def test_a_price_list_keeps_the_other_figures(table):
-    path = table("Prices 2026\n\nMeasure;Price (€);Supplier\nStreet trees;5.200,50;A\nCool roofs;22;B\n")
+    path = table("Prices 2026\n\nMeasure;Price (€);Supplier\nstreet\xa0trees;5.200,50;A\nCool roofs;22;B\n")
     catalogue, notes = read_catalogue(path, ReadOptions())
     assert catalogue == (TREES.but(cost=5200.5, cost_low=None, cost_high=None), ROOFS)
     assert notes == ["Columns that were not used: Supplier."]
