@@ -72,7 +72,7 @@ def _worth(plan: Plan, schedule: Schedule | Needs, work: Outcome | Needs, avoide
     scenario = plan.scenario
     if isinstance(schedule, Needs):
         return schedule
-    parts = {"work hours": (work, scenario.hour_value), "deaths": (avoided, scenario.life_value)}
+    parts = {"work hours": (work, scenario.hour_value), "lives": (avoided, scenario.life_value)}
     valued = {name: (o, value) for name, (o, value) in parts.items() if isinstance(o, Outcome) and value is not None}
     if not valued:
         return Needs(("work hours with a “Value of an hour”, or deaths avoided with a “Value of a life”",))

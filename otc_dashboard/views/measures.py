@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from otc_dashboard.planning.catalogue import Measure
 from otc_dashboard.planning.defaults import missing_for
 from otc_dashboard.planning.offer import cost_over_horizon
 from otc_dashboard.planning.plan import Plan
@@ -13,24 +12,18 @@ from otc_dashboard.records import RADIANT, Floats
 from otc_dashboard.views.blocks import Block, Chart, Column, Section, Series, Table, Text, numbers
 from otc_dashboard.views.measures_catalogue import catalogue_section
 from otc_dashboard.views.measures_treasury import treasury_section
-from otc_dashboard.views.terms import Terms, capital
-from otc_dashboard.wording import count, degrees, large, listed, rounded
+from otc_dashboard.views.terms import Terms, capital, quantity
+from otc_dashboard.wording import count, degrees, listed, rounded
 
 _CHARTED_ZONES = 12
 _MINOR_SHARE = 0.01
-
-
-def _quantity(measure: Measure, units: float) -> str:
-    """Such as "2,100 street trees" or "1.5 million m² of cool roofs"."""
-    name = measure.name[0].lower() + measure.name[1:] if measure.name[1:].islower() else measure.name
-    return f"{large(units, 2)} {name if name.endswith(measure.unit) else f'{measure.unit} of {name}'}"
 
 
 def _bought(plan: Plan, least_share: float) -> list[str]:
     """From the most money to the least."""
     spent, units = plan.purchases[:, :-1].sum(axis=0), units_bought(plan)
     order = [column for column in np.argsort(-spent, kind="stable") if spent[column] > least_share * spent.sum()]
-    return [_quantity(plan.offer.measures[column], float(units[column])) for column in order]
+    return [quantity(plan.offer.names[c], plan.offer.measures[c].unit, float(units[c])) for c in order]
 
 
 def _index(plan: Plan) -> str:

@@ -9,8 +9,8 @@ from otc_dashboard.planning.plan import Plan
 from otc_dashboard.records import Floats
 from otc_dashboard.views import colours
 from otc_dashboard.views.blocks import Chart, Column, Map, Scale, Series, Table, numbers
-from otc_dashboard.views.terms import Terms, capital
-from otc_dashboard.wording import compact, count, rounded
+from otc_dashboard.views.terms import Terms, capital, quantity
+from otc_dashboard.wording import compact, count
 
 MAPPED = {"amount": "Money", "mean": "Mean", "value_at_risk": "Value at risk", "population": "People"}
 """The columns that can be put on the map."""
@@ -82,12 +82,7 @@ def ranked_bars(plan: Plan, most: int = 10) -> Chart:
 
 def purchases_in_words(row: Mapping[str, Any]) -> list[str]:
     """Such as "2,100 trees" and "40,000 m² of cool roofs"."""
-
-    def phrase(item: Mapping[str, Any]) -> str:
-        units, name = f"{rounded(item['units'], 2)} {item['unit']}", item["name"][:1].lower() + item["name"][1:]
-        return units if name.endswith(item["unit"]) else f"{units} of {name}"
-
-    return [phrase(item) for item in row["measures"] if "units" in item]
+    return [quantity(item["name"], item["unit"], item["units"]) for item in row["measures"] if "units" in item]
 
 
 def mapped(plan: Plan, key: str) -> tuple[Floats, Scale]:

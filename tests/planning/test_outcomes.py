@@ -121,7 +121,7 @@ def test_benefit_cost_ratio():
     worth = treasury_of(cooled(town(), {**PAINT, "growth": 1}, **settings)).worth
     lives = 20 * (1 - 1.1**-0.25) + 20 * (1 - 1.1**-0.5) / 1.25
     assert worth.ratio == pytest.approx([lives * 1e6 / HALF_OF_IT] * 4, rel=1e-4)
-    assert (worth.counted, worth.left_out) == (("deaths",), ("work hours",))
+    assert (worth.counted, worth.left_out) == (("lives",), ("work hours",))
 
 
 def test_work_adds_to_the_ratio_and_no_figure_moves_the_plan():
