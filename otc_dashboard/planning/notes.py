@@ -119,7 +119,8 @@ def _index(plan: Plan) -> Iterator[str]:
     if model is None:
         return
     for what, number in model.moments.changes.items():
-        yield f"{number:,} of the cell-{step_noun(plan)}s in the study {what}."
+        if number:
+            yield f"{number:,} of the cell-{step_noun(plan)}s in the study {what}."
     if model.index.name == "own":
         yield f"The stress bands of {model.index.label}, and its default threshold, are assumed to be the heat index's."
     if model.fit.rmse > _POOR_FIT:
