@@ -76,10 +76,10 @@ class Dashboard:
         self.page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
 
     def export(self, kind):
-        """The path of the download for the menu entry that contains ``kind``."""
+        """The path of the download for the menu entry with the word ``kind``."""
         self.page.get_by_role("button", name="Export", exact=True).first.click()
         with self.page.expect_download() as download:
-            self.page.get_by_role("menuitem", name=kind).click()
+            self.page.get_by_role("menuitem", name=re.compile(rf"\b{kind}")).click()
         return download.value.path()
 
     def rows(self):
