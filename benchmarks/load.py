@@ -1,21 +1,34 @@
-"""Twenty users move sliders for a minute, alone and beside another's long work: ``python -m benchmarks.load``.
+"""Twenty users move sliders for a minute, alone and beside another's imports: ``python -m benchmarks.load``.
 
 Afterwards each answer is worked out again here, from the settings of the user who got it.
 """
 
 import json
+import os
 import random
+import re
+import secrets
+import subprocess
+import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import requests
 
+from benchmarks.large_city import write_grid, write_zones
+from otc_dashboard.planning.demo import demo_study
 from otc_dashboard.planning.plan import make_plan
 from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.study import Study
+from otc_dashboard.web import jobs
 from otc_dashboard.web.plan.view import plan_view
+
+_USERS, _SECONDS = 20, 60
 
 
 def plan_request(scenario: Any, serial: int = 1) -> dict[str, Any]:
@@ -77,3 +90,63 @@ def simulate(address: str, token: str, study: Study, users: int, seconds: float,
         if "problem" in view or view["serial"] != serial or not _is_own(view, study, settings):
             outcome.problems.append(f"{settings}: {view.get('problem', 'not the answer to this request')}")
     return outcome
+
+
+def keep_importing(address: str, token: str, files: list[Path], seconds: float) -> int:
+    """Upload and save a study again and again, as the Data page does. Gives how many were stored."""
+    session, end, stored, drop = signed_in(token), time.monotonic() + seconds, 0, secrets.token_hex(16)
+    callbacks = session.get(f"{address}_dash-dependencies").json()
+    save = next(found for found in callbacks if {"id": "data-save", "property": "n_clicks"} in found["inputs"])
+    outputs = [
+        dict(zip(("id", "property"), part.split("."), strict=True)) for part in save["output"][2:-2].split("...")
+    ]
+    while time.monotonic() < end:
+        for path in files:
+            with path.open("rb") as file:
+                session.put(f"{address}uploads/{drop}", file, params={"name": path.name}).raise_for_status()
+        asked = {"dropped": {"token": drop}, "options": {}, "roles": {}}
+        values = {"data-save": 1, "data-name": f"City {stored}", "data-asked": asked}
+        body = {
+            part: [{**item, "value": values.get(item["id"])} for item in save[part]] for part in ("inputs", "state")
+        }
+        answer = session.post(
+            f"{address}_dash-update-component", json={**body, "output": save["output"], "outputs": outputs}
+        )
+        job = answer.json()["response"][outputs[0]["id"]]["data"]
+        while jobs.status(job).state == "running":
+            time.sleep(0.4)
+        jobs.result(job)
+        stored += 1
+    return stored
+
+
+def _report(title: str, outcome: Outcome) -> None:
+    spread = " | ".join(f"{1000 * value:,.0f} ms" for value in np.quantile(outcome.latencies, [0.5, 0.95, 0.99, 1]))
+    print(f"| {title} | {len(outcome.latencies):,} | {spread} | {len(outcome.problems)} |", flush=True)
+    if outcome.problems:
+        raise SystemExit("\n".join(outcome.problems[:5]))
+
+
+def main(folder: Path) -> None:
+    token, study = secrets.token_hex(16), demo_study()
+    os.environ.update(OTC_HOME=str(folder / "home"), OTC_TOKEN=token)
+    files = [write_grid(folder, 720, 10_000), write_zones(folder, 500)]
+    command = [sys.executable, "-m", "otc_dashboard", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, ThreadPoolExecutor(1) as other:
+        try:
+            assert server.stdout is not None
+            address = re.findall(r"http://\S+", server.stdout.readline())[0]
+            print(f"| {_USERS} users | Answers | Median | 95 % | 99 % | Slowest | Errors |\n|---{'|---:' * 6}|")
+            _report("First plans, all at once, nothing cached", simulate(address, token, study, _USERS, 0, 0))
+            _report("A move a second each", simulate(address, token, study, _USERS, _SECONDS, 1))
+            importing = other.submit(keep_importing, address, token, files, _SECONDS)
+            outcome = simulate(address, token, study, _USERS, _SECONDS, 1)
+            _report(f"The same, beside {importing.result()} imports of 110 MB", outcome)
+            _report("No pause between moves", simulate(address, token, study, _USERS, _SECONDS, 0))
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -10,13 +10,12 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import otc_dashboard as otc
 from benchmarks.large_city import write_grid, write_zones
+from benchmarks.timing import duration, timed
 from otc_dashboard.planning.exposure import steps_by_band
 from otc_dashboard.reports.formats import FORMATS
 from otc_dashboard.web.plan.view import plan_view
@@ -47,19 +46,12 @@ def measure(climate: Path, zones: Path, allowed_mb: int = 0) -> dict[str, Any]:
 
 def _stages(climate: str, zones: str) -> dict[str, Any]:
     seconds = {}
-
-    def timed(name: str, work: Callable[[], Any]) -> Any:
-        began = time.perf_counter()
-        result = work()
-        seconds[name] = time.perf_counter() - began
-        return result
-
-    study = timed("Read", lambda: otc.load_study(climate, zones))
-    plan = timed("Plan", lambda: otc.make_plan(study, otc.Scenario(index="utci", steps="all")))
+    seconds["Read"], study = timed(lambda: otc.load_study(climate, zones), 1)
+    seconds["Plan"], plan = timed(lambda: otc.make_plan(study, otc.Scenario(index="utci", steps="all")), 1)
     plan_view(plan, "amount")
-    timed("Slider", lambda: plan_view(otc.make_plan(study, plan.asked.but(risk_aversion=2)), "amount"))
-    timed("Hours by band", lambda: steps_by_band(plan))
-    timed("PDF", lambda: FORMATS[".pdf"].render(plan))
+    seconds["Slider"], _ = timed(lambda: plan_view(otc.make_plan(study, plan.asked.but(risk_aversion=2)), "amount"), 1)
+    seconds["Hours by band"], _ = timed(lambda: steps_by_band(plan), 1)
+    seconds["PDF"], _ = timed(lambda: FORMATS[".pdf"].render(plan), 1)
     peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     return {"seconds": seconds, "peak_mb": int(peak) / 1024, "means": [zone["mean"] for zone in plan.zones]}
 
@@ -72,7 +64,7 @@ def main() -> None:
         if not number:
             print(f"| Steps | Cells | Zones | Cube | {' | '.join(found['seconds'])} | Peak memory |")
             print("|---:" * (5 + len(found["seconds"])) + "|")
-        times = " | ".join(f"{seconds:.2f} s" for seconds in found["seconds"].values())
+        times = " | ".join(map(duration, found["seconds"].values()))
         peak = f"{found['peak_mb']:,.0f} MB" + (f" of {allowed:,} allowed" if allowed else "")
         print(f"| {steps:,} | {cells:,} | {zones:,} | {size:,.0f} MB | {times} | {peak} |", flush=True)
 

@@ -104,7 +104,7 @@ def test_a_cluster_gives_the_same_plan_also_when_a_worker_is_killed(files, sched
     with worker(address) as first, worker(address) as second, Client(address, set_as_default=False) as client:
         client.wait_for_workers(2)
         forget()
-        done = CliRunner().invoke(main, [*command, "--scheduler", address])
+        done = CliRunner().invoke(main, [*command, "--scheduler", address], catch_exceptions=False)
         assert (done.exit_code, done.output) == (0, local)
 
         fields = {name: partial(read_and_tell, field, tmp_path) for name, field in study.climate.fields.items()}

@@ -53,9 +53,10 @@ def _content_policy(app: Dash) -> str:
     domain = tiles.netloc.rpartition("@")[2]
     if "}" in domain:  # such as {s}.tile.example.org
         domain = "*." + domain.rpartition("}")[2].partition(".")[2]
+    source = f"{tiles.scheme}://{domain}" if tiles.scheme and domain else domain
     return (
         f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; style-src 'self' 'unsafe-inline'; "
-        f"img-src 'self' data: blob: {f'{tiles.scheme}://' if tiles.scheme else ''}{domain}; font-src 'self' data:; "
+        f"img-src 'self' data: blob: {source}; font-src 'self' data:; "
         "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
 
