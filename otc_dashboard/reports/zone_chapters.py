@@ -18,7 +18,7 @@ from otc_dashboard.wording import count
 UNALLOCATED, BUDGET = "Unallocated", "Budget"
 
 _MONEY = ("name", "amount", "weight", "population", "cooling")
-_SHORT_LIST, _LONG_LIST = 40, 350
+_SHORT_LIST, _LONG_LIST = 35, 350
 _LEADING, _NEAREST = 5, 3
 
 

@@ -24,7 +24,9 @@
 #let point-label(it, width, height) = {
   let body = clipped(it.text, 90pt)
   let (x, y, size) = (it.at.at(0) * width, (1 - it.at.at(1)) * height, measure(body))
-  if it.side == "right" { (x + 3pt, y - size.height / 2, box(fill: white, outset: 1pt, body)) } else if it.side == "above" {
+  if it.side == "right" {
+    (x + 3pt, y - size.height / 2, box(fill: white, outset: 1pt, body))
+  } else if it.side == "above" {
     (x - size.width / 2, y - size.height - 3pt, body)
   } else {
     let lowest = height - size.height - 1pt
@@ -60,10 +62,12 @@
   let slot = width / calc.max(axis.ticks.len(), 1)
   let words = axis.ticks.map(((_, label)) => label.split()).flatten()
   if axis.named and words.all(word => measure(word).width < slot - 3pt) {
-    grid(columns: (slot,) * axis.ticks.len(), align: center, inset: (x: 1pt), ..axis.ticks.map(tick => units-kept(tick.at(1))))
+    let names = axis.ticks.map(((_, label)) => units-kept(label))
+    grid(columns: (slot,) * names.len(), align: center, inset: (x: 1pt), ..names)
   } else {
     let labels = axis.ticks.map(((at, label)) => (at, clipped(label, calc.max(slot - 5pt, 45pt))))
-    box(width: width, height: 6pt, uncrowded(labels.map(((at, body)) => (at * width - measure(body).width / 2, 0pt, body))))
+    let centred = labels.map(((at, body)) => (at * width - measure(body).width / 2, 0pt, body))
+    box(width: width, height: 6pt, uncrowded(centred))
   }
 }
 

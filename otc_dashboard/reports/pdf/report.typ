@@ -20,11 +20,12 @@
   header: context {
     set text(small, fill: muted)
     let name = if here().page() > 1 { clipped(report.title, 220pt) }
-    grid(columns: (auto, 1fr), column-gutter: 16pt, align: (left + bottom, right + bottom), name, pad(right: 3pt, badges))
+    grid(columns: (auto, 1fr), column-gutter: 16pt, align: bottom, name, align(right, pad(right: 3pt, badges)))
   },
   footer: context {
     set text(small, fill: muted)
-    ("OTC Dashboard", datetime.today().display("[day padding:none] [month repr:long] [year]"), report.small_print).filter(words => words != "").join(" · ")
+    let today = datetime.today().display("[day padding:none] [month repr:long] [year]")
+    ("OTC Dashboard", today, report.small_print).filter(words => words != "").join(" · ")
     h(1fr)
     counter(page).display("1 of 1", both: true)
   },
@@ -34,9 +35,14 @@
   width: 100%, above: 30pt, below: 12pt, sticky: true, inset: (bottom: 7pt), stroke: (bottom: 0.8pt + accent),
   text(17pt, weight: 600, text(fill: accent, counter(heading).display()) + h(10pt) + it.body),
 )
-#show heading.where(level: 2): it => block(above: 20pt, below: 9pt, sticky: true, text(12pt, weight: 600, fill: accent, it.body))
+#show heading.where(level: 2): it => block(
+  above: 20pt, below: 9pt, sticky: true,
+  text(12pt, weight: 600, fill: accent, it.body),
+)
 
-#let paragraph(it) = units-kept(if it.tone == "lead" { block(sticky: true, text(11pt, it.text)) } else if it.tone == "note" {
+#let paragraph(it) = units-kept(if it.tone == "lead" {
+  block(sticky: true, text(11pt, it.text))
+} else if it.tone == "note" {
   block(above: 8pt, text(8pt, fill: muted, it.text))
 } else if it.tone == "warning" {
   block(width: 100%, fill: rgb("#fdf1e7"), inset: 7pt, radius: 2pt, text(fill: rgb("#8a3410"), it.text))
@@ -76,13 +82,15 @@
 
 #let masthead = {
   block(below: 13pt, text(if report.title.len() > 70 { 15pt } else { 23pt }, weight: 600, fill: accent, report.title))
-  block(width: 100%, inset: (bottom: 9pt), stroke: (bottom: 0.8pt + accent), text(fill: muted, units-kept(report.subtitle)))
+  let subtitle = text(fill: muted, units-kept(report.subtitle))
+  block(width: 100%, inset: (bottom: 9pt), stroke: (bottom: 0.8pt + accent), subtitle)
 }
 
 #let contents = context {
   set text(8.5pt)
   let entries = query(heading.where(level: 1)).enumerate(start: 1).map(((number, it)) => link(it.location())[
-    #text(fill: accent, weight: 600, str(number)) #h(3pt) #it.body #h(1fr) #text(fill: muted)[page #it.location().page()]
+    #text(fill: accent, weight: 600, str(number)) #h(3pt) #it.body
+    #h(1fr) #text(fill: muted)[page #it.location().page()]
   ])
   block(fill: wash, inset: 10pt, grid(columns: (1fr,) * 3, column-gutter: 18pt, row-gutter: 7pt, ..entries))
 }
@@ -90,7 +98,8 @@
 // The map takes whatever height the words leave.
 #let front(it) = {
   let length = it.decision.len()
-  block(above: 14pt, text(if length > 500 { 10pt } else if length > 220 { 12.5pt } else { 15pt }, weight: 600, units-kept(it.decision)))
+  let size = if length > 500 { 10pt } else if length > 220 { 12.5pt } else { 15pt }
+  block(above: 14pt, text(size, weight: 600, units-kept(it.decision)))
   if it.figures != none { figures(it.figures) }
   let points = it.points.map(((title, words)) => block-title(title) + par(units-kept(words)))
   if it.map != none {

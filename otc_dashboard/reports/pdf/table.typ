@@ -2,22 +2,27 @@
 #import "theme.typ": *
 
 #let pad-x = 4pt
-#let widest(texts, weight) = calc.max(0pt, ..texts.map(words => measure(text(weight: weight, words)).width)) + 2 * pad-x + 1pt
+#let widest(texts, weight) = {
+  calc.max(0pt, ..texts.map(words => measure(text(weight: weight, words)).width)) + 2 * pad-x + 1pt
+}
 
-#let after-number(columns, x) = x > 0 and columns.at(x - 1).numeric and not columns.at(x).numeric
+// Text that follows a number stands this many paddings further off.
+#let indent(columns, x) = if x > 0 and columns.at(x - 1).numeric and not columns.at(x).numeric { 2 } else { 0 }
 
 // The least that a column can do with, and what it needs in order not to wrap. Needs context.
 #let needs(column, indent) = {
   let head = widest((..column.label.split(), column.unit), 600)
   let whole = calc.max(head, widest(column.longest, 600))
-  let least = if column.numeric { whole } else { calc.max(head, widest((column.longest_word,), 400), calc.min(whole, 60pt)) }
+  let least = if column.numeric { whole } else {
+    calc.max(head, widest((column.longest_word,), 400), calc.min(whole, 60pt))
+  }
   let easy = calc.max(whole, widest((column.label,), 600))
   (least: least + indent, airy: least + indent + 9pt, whole: whole + indent, easy: easy + indent)
 }
 
 // Spare room goes first between the columns, then to text that would wrap, to headings, and to all alike.
 #let widths(columns, room) = {
-  let all = columns.enumerate().map(((x, column)) => needs(column, if after-number(columns, x) { 2 * pad-x } else { 0pt }))
+  let all = columns.enumerate().map(((x, column)) => needs(column, indent(columns, x) * pad-x))
   let found = all.map(it => it.least)
   for (goal, eager) in (("airy", _ => 1), ("whole", column => calc.sqrt(column.length + 1)), ("easy", _ => 1)) {
     for _ in columns {
@@ -43,7 +48,7 @@
   table(
     columns: columns,
     align: it.columns.map(column => if column.numeric { right } else { left }),
-    inset: range(columns.len()).map(x => (left: if after-number(it.columns, x) { 3 * gap } else { gap }, right: gap, y: 3.6pt)),
+    inset: range(columns.len()).map(x => (left: (1 + indent(it.columns, x)) * gap, right: gap, y: 3.6pt)),
     stroke: (x: none, y: 0.4pt + faint),
     table.header(
       ..it.columns.map(column => table.cell(align: bottom, fill: wash, head(column))),
@@ -53,8 +58,14 @@
   )
 }
 
-#let data-table(it) = block(width: 100%, above: 15pt, breakable: it.rows.len() > 16 or it.rows.flatten().join().len() > 2500, {
+#let long(it) = it.rows.len() > 16 or it.rows.flatten().join().len() > 2500
+
+// A table that may run over pages has its notes first.
+#let data-table(it) = block(width: 100%, above: 15pt, breakable: long(it), {
+  let helps = it.helps.map(((label, words)) => [#text(weight: 600, label): #words])
+  let notes = small-print((..if it.caption != "" { (it.caption,) }, ..helps).join(" "))
   block-title(it.title)
+  if long(it) and notes != none { block(sticky: true, above: 6pt, below: 7pt, notes) }
   set text(8pt)
   set par(leading: 0.45em)
   context {
@@ -64,6 +75,5 @@
     set text(8pt * shrink)
     cells(it, columns.map(width => width * shrink), pad-x * shrink)
   }
-  let helps = it.helps.map(((label, words)) => [#text(weight: 600, label): #words])
-  small-print((..if it.caption != "" { (it.caption,) }, ..helps).join(" "))
+  if not long(it) { notes }
 })
