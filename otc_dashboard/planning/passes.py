@@ -125,7 +125,7 @@ def scan(
 
 def _on_cluster(total: Any) -> Any:
     """Dask repeats the work of a lost worker by itself, but with none left it would wait for ever."""
-    from distributed import KilledWorker, wait
+    from distributed import KilledWorker
 
     try:
         future = _cluster.compute(total)
@@ -136,7 +136,7 @@ def _on_cluster(total: Any) -> Any:
                 future.cancel()
                 raise InputError("The dask scheduler has no workers. Start some, or leave out --scheduler.") from None
             with suppress(TimeoutError):
-                wait(future, timeout=1)
+                future.result(timeout=1)
         return future.result()
     except (OSError, RuntimeError, ImportError, CancelledError, KilledWorker) as error:
         raise InputError(
