@@ -101,7 +101,7 @@
       if (!state.info) return;
       otc.byId("plan-page").classList.toggle("no-map", !state.info.bounds);
       if (!map || !state.info.bounds) return;
-      map.invalidateSize().fitBounds(state.info.bounds, { animate: false, padding: [6, 6] });
+      map.invalidateSize().fitBounds(state.info.bounds, { animate: false, paddingTopLeft: [6, 6], paddingBottomRight: [6, 24] });
       load(otc.zoneSet());
     },
 

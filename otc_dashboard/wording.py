@@ -45,6 +45,8 @@ def money(value: float, currency: str, figures: int = 3) -> str:
 
 def degrees(value: float) -> str:
     """A change of temperature, to as many decimals as its size calls for."""
+    if 0 < value < 0.0005:
+        return "under 0.001 °C"
     return f"{fixed(value, 0 if value == 0 else 3 if abs(value) < 0.0995 else 2)} °C"
 
 

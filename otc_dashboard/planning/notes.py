@@ -28,6 +28,8 @@ def window_note(plan: Plan) -> str:
     night = f"; {percent(window.night_share)} of them are at night" if noun in ("hour", "step") else ""
     if scenario.steps == "all" or window.offer is not None:
         return f"The figures cover all {count(len(window.steps), noun)} of the period{span}{night}."
+    if len(window.steps) == len(window.period):
+        return f"The figures cover all {count(len(window.steps), f'{kind} {noun}')} of the period{span}{night}."
     return (
         f"The figures cover the {len(window.steps):,} {kind} {noun}s among the period's "
         f"{len(window.period):,}{span}{night}."

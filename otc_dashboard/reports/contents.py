@@ -1,24 +1,15 @@
 """The chapters of a report, in order. The PDF and the workbook both follow this list."""
 
-from dataclasses import replace
-from itertools import takewhile
-
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.reports.zone_chapters import appendix_sections, reason_sections, zone_sections
 from otc_dashboard.views.assumptions import assumptions_section
 from otc_dashboard.views.benefits import benefit_sections
-from otc_dashboard.views.blocks import Chart, Section
+from otc_dashboard.views.blocks import Section
 from otc_dashboard.views.confidence import report_sections
 from otc_dashboard.views.measures import measure_sections
 from otc_dashboard.views.tradeoffs import tradeoff_sections
 
 ZONES, ASSUMPTIONS, APPENDIX = "Zones", "Assumptions", "Every zone"
-
-
-def _measures(plan: Plan) -> list[Section]:
-    """Without the purchases by zone, from their chart on: the first chapter has those."""
-    first, *rest = measure_sections(plan)
-    return [replace(first, blocks=list(takewhile(lambda block: not isinstance(block, Chart), first.blocks))), *rest]
 
 
 def _heat_island(plan: Plan) -> list[Section]:
@@ -37,7 +28,7 @@ def chapters(plan: Plan) -> dict[str, list[Section]]:
         "Reasons": reason_sections(plan),
         "Benefits": benefit_sections(plan) if funded else [],
         "Trade-offs": tradeoff_sections(plan),
-        "Measures": _measures(plan),
+        "Measures": measure_sections(plan, by_zone=False),
         "Confidence": report_sections(plan) if funded else [],
         "Heat island": _heat_island(plan),
         ASSUMPTIONS: [assumptions_section(plan)],

@@ -11,6 +11,7 @@ from otc_dashboard.views.blocks import Scale
 
 INK, MUTED, ACCENT, WARM, NO_DATA = "#1c2b33", "#66757f", "#0b6e7f", "#c4501b", "#b4b9bd"
 PALETTE = (ACCENT, "#e69f00", "#7b5ea7", "#56b4e9", WARM, "#009e73", "#cc79a7", MUTED)
+MEASURES = ("#4c9f4a", "#e69f00", ACCENT, "#56b4e9", "#7b5ea7", WARM, "#cc79a7", MUTED)
 MONEY = ("#c9e8e2", "#8fcdc8", "#52a9b0", "#1f7f92", "#0b526b", "#08324a")
 HEAT = ("#fdf0c2", "#fbcf7d", "#f5a04e", "#e26a32", "#b83c2a", "#7a1c26")
 PEOPLE = ("#ece7f4", "#cfc4e4", "#ad9cd0", "#8870b8", "#644a9a", "#412a70")

@@ -9,10 +9,11 @@ from otc_dashboard.planning.offer import cost_over_horizon
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.treasury import units_bought
 from otc_dashboard.records import RADIANT, Floats
-from otc_dashboard.views.blocks import Block, Chart, Column, Section, Series, Table, Text, numbers
+from otc_dashboard.views.blocks import Block, Column, Section, Table, Text, numbers
 from otc_dashboard.views.measures_catalogue import catalogue_section
 from otc_dashboard.views.measures_treasury import treasury_section
 from otc_dashboard.views.terms import Terms, capital, quantity
+from otc_dashboard.views.zones import ranked_bars
 from otc_dashboard.wording import count, degrees, listed, rounded
 
 _CHARTED_ZONES = 12
@@ -80,15 +81,10 @@ def _by_zone(plan: Plan) -> list[Block]:
         ]
         for row, spent in zip(rows, purchases[funded, column].tolist(), strict=True):
             row |= {f"amount_{column}": spent, f"units_{column}": spent / float(offer.unit_cost[column])}
-    top = funded[:_CHARTED_ZONES]
-    names = [plan.zoning.ids[zone] if plan.zoning.row[zone] >= 0 else plan.zoning.names[zone] for zone in top]
-    bars = [Series(offer.names[column], "bar", names, numbers(purchases[top, column])) for column in used]
-    title = "Money by zone and measure" if top == funded else f"The {len(top)} zones that get most"
-    chart = Chart(title, "", f"Amount ({plan.currency})", bars, horizontal=True, stacked=True)
-    return [chart, Table("By zone", columns, rows)]
+    return [ranked_bars(plan, _CHARTED_ZONES), Table("By zone", columns, rows)]
 
 
-def purchases_section(plan: Plan) -> Section:
+def purchases_section(plan: Plan, by_zone: bool = True) -> Section:
     terms, scenario, title = Terms(plan), plan.scenario, "What the money buys"
     if not plan.offer.measures:
         lead = (
@@ -100,7 +96,7 @@ def purchases_section(plan: Plan) -> Section:
     if not (bought := _bought(plan, 0)):
         return Section(title, [Text("The plan buys nothing.", "lead"), *hints])
     lead = f"{terms.money(float(plan.amounts.sum()))} buys {listed(bought)}."
-    return Section(title, [Text(lead, "lead"), *hints, _by_measure(plan), *_by_zone(plan)])
+    return Section(title, [Text(lead, "lead"), *hints, _by_measure(plan), *(_by_zone(plan) if by_zone else ())])
 
 
 def cooling_per_million(plan: Plan) -> Floats:
@@ -171,8 +167,8 @@ def comparison_section(plan: Plan) -> Section:
     )
 
 
-def measure_sections(plan: Plan) -> list[Section]:
+def measure_sections(plan: Plan, by_zone: bool = True) -> list[Section]:
     """For the generic measure there is nothing to compare, and no catalogue."""
     if not plan.offer.measures:
         return [purchases_section(plan), treasury_section(plan)]
-    return [purchases_section(plan), comparison_section(plan), treasury_section(plan), catalogue_section(plan)]
+    return [purchases_section(plan, by_zone), comparison_section(plan), treasury_section(plan), catalogue_section(plan)]

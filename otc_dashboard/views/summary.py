@@ -26,7 +26,8 @@ def decision(plan: Plan) -> str:
         answer = f"Spend {spent} in {names}."
     else:
         share = percent(float(amounts[top].sum() / amounts.sum()))
-        answer = f"Spend {spent} in {funded:,} of {count(len(amounts), 'zone')}, with {share} of it in {names}."
+        which = "all" if funded == len(amounts) else f"{funded:,} of"
+        answer = f"Spend {spent} in {which} {count(len(amounts), 'zone')}, with {share} of it in {names}."
     return f"{answer} {terms.money(plan.unallocated)} is left over. {reason}" if reason else answer
 
 

@@ -49,4 +49,4 @@ def capital(text: str) -> str:
 def quantity(name: str, unit: str, units: float) -> str:
     """So much of a measure, such as "2,100 trees" or "1.5 million m² of cool roofs"."""
     name = name[0].lower() + name[1:] if name[1:].islower() else name
-    return f"{large(units, 2)} {unit}" + ("" if name.endswith(unit) else f" of {name}")
+    return f"{large(round(units) or units, 2)} {unit}" + ("" if name.endswith(unit) else f" of {name}")

@@ -66,11 +66,17 @@ def leading(plan: Plan, most: int) -> list[int]:
     return [int(zone) for zone in np.argsort(-plan.amounts, kind="stable")[:most] if plan.amounts[zone]]
 
 
+def _colour(plan: Plan, measure: str) -> str:
+    """By its place in the whole catalogue, so that switching others off does not change it."""
+    names = [listed.name for listed in plan.scenario.catalogue]
+    return colours.MEASURES[names.index(measure) % len(colours.MEASURES)] if plan.offer.measures else colours.ACCENT
+
+
 def ranked_bars(plan: Plan, most: int = 10) -> Chart:
     top, funded = leading(plan, most), int(np.count_nonzero(plan.amounts))
     names, bought = [plan.zoning.names[zone] for zone in top], plan.purchases[top]
     series = [
-        Series(name, "bar", names, bought[:, column].tolist(), colour=colours.PALETTE[column % len(colours.PALETTE)])
+        Series(name, "bar", names, bought[:, column].tolist(), colour=_colour(plan, name))
         for column, name in enumerate(plan.offer.names)
         if bought[:, column].any()
     ]

@@ -64,7 +64,7 @@ def test_hours_are_local(zone, start, peak_utc):
 def test_a_window_has_its_own_number_of_steps(hours):
     made = plan(study(climate(33, 70, shape=(24, 1, 1)), ONE), hours=hours)
     assert len(made.assessment.window.steps) == 8
-    assert "the 8 hot hours" in notes(made)
+    assert "all 8 hot hours" in notes(made)
 
 
 def test_the_last_day_is_included():

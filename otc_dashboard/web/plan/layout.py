@@ -35,7 +35,7 @@ def _map() -> html.Div:
         [
             dl.LayerGroup(id="basemap"),
             dl.FeatureGroup(drawing, eventHandlers={"add": {"variable": "otc.map.ready"}}),
-            dl.ScaleControl(position="bottomright", imperial=False),
+            dl.ScaleControl(position="topright", imperial=False),
         ],
         id="map",
         center=(20, 0),

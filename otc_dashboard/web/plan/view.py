@@ -12,12 +12,13 @@ from otc_dashboard.views.assumptions import values_in_use
 from otc_dashboard.views.benefits import cost_of_rules
 from otc_dashboard.views.blocks import Column, Scale, numbers
 from otc_dashboard.views.colours import paint
+from otc_dashboard.views.measures import catalogue_hint
 from otc_dashboard.views.summary import decision, headline_figures, what_decided
 from otc_dashboard.views.zones import leading, mapped, ranked, ranked_bars, zone_columns
 from otc_dashboard.web.blocks import data_address, grid_column, legend_entries
 from otc_dashboard.web.figures import chart_figure
 
-_BARS = 8
+_BARS = 6
 
 
 def legend(scale: Scale, some_missing: bool = False) -> dict[str, Any]:
@@ -63,7 +64,7 @@ def plan_view(plan: Plan, on_map: str) -> dict[str, Any]:
     in_use = values_in_use(plan)
     return {
         "decision": decision(plan),
-        "decided": " ".join(filter(None, (what_decided(plan), cost_of_rules(plan)))),
+        "decided": " ".join(filter(None, (catalogue_hint(plan), what_decided(plan), cost_of_rules(plan)))),
         "figures": [vars(figure) for figure in headline_figures(plan).items],
         "offer": window and window.offer,
         "notes": plan_notes(plan),
