@@ -7,6 +7,7 @@ import numpy as np
 from otc_dashboard.records import Floats
 
 _MOST_ROUNDS = 200
+_GRAIN = 1e-15  # no root is known more finely than a few steps of double precision
 
 
 def rising_root(
@@ -25,7 +26,8 @@ def rising_root(
     for _ in range(_MOST_ROUNDS):
         value, slope = function(x)
         low, high = np.where(value < 0, x, low), np.where(value < 0, high, x)
-        done = (np.abs(value) <= tolerance) | (high - low <= 4e-16 * np.abs(x))
+        grain = _GRAIN * np.abs(x)
+        done = (np.abs(value) <= tolerance + grain * slope) | (high - low <= grain)
         if done.all():
             break
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):

@@ -37,7 +37,7 @@ def _catalogue() -> html.Div:
     tools = [
         _button("Add a measure", "catalogue-add"),
         dmc.Select(
-            id="catalogue-remove", placeholder="Remove a measure", size="xs", w=160, **_labelled("Remove a measure")
+            id="catalogue-remove", placeholder="Remove a measure", size="xs", w=180, **_labelled("Remove a measure")
         ),
         upload_button("catalogue-file", "Load a table", _TABLES),
         _button("Download the table", "catalogue-save"),
