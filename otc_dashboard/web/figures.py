@@ -48,7 +48,12 @@ def _axis(label: str, log: bool = False, names: list[str] | None = None) -> Figu
         "fixedrange": True,
     }
     if names is None:
-        return {**axis, "type": "log" if log else "linear", "gridcolor": _GRID, "zerolinecolor": "#c5ccd1"}
+        kind = (
+            {"type": "log", "minorloglabels": "complete", "dtick": "D2", "exponentformat": "none"}
+            if log
+            else {"type": "linear"}
+        )
+        return {**axis, **kind, "gridcolor": _GRID, "zerolinecolor": "#c5ccd1"}
     short = [_text(name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…") for name in names]
     ticks = {"tickvals": list(range(len(names))), "ticktext": short, "ticklabelstandoff": 5}
     return {**axis, **ticks, "type": "linear", "showgrid": False, "zeroline": False, "range": [-0.6, len(names) - 0.4]}
