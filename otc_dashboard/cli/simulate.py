@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,9 @@ from otc_dashboard.cli.study import study_from, study_options
 from otc_dashboard.errors import InputError
 from otc_dashboard.files import write_whole
 from otc_dashboard.planning.confidence.settings import Sampling
+
+if TYPE_CHECKING:
+    from otc_dashboard.planning.confidence.simulation import Simulation
 
 
 @click.command()
@@ -38,7 +41,7 @@ def simulate(out: tuple[Path, ...], **values: Any) -> None:
     click.echo(f"Wrote {', '.join(map(str, out))}" if out else _text(run))
 
 
-def _text(run: Any) -> str:
+def _text(run: "Simulation") -> str:
     from otc_dashboard.reports.terminal import as_text
     from otc_dashboard.views.blocks import Text
     from otc_dashboard.views.confidence import largest_doubt

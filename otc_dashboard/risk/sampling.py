@@ -25,6 +25,7 @@ _NORMAL_95, _STUDENT_95 = 1.959964, 2.131450  # the second has REPLICATES − 1 
 _SOBOL_DIMENSIONS = 128  # later ones are plain: Sobol points gain nothing there
 _BATCH_VALUES = 2**21
 _FARTHEST = 8.0  # standard deviations
+_WIDENING = 0.7
 _SEARCH_ROUNDS, _SEARCH_STEP = 5, 0.05
 
 
@@ -80,6 +81,16 @@ def latin_normals(dimensions: int, draws: int, seed: int) -> Floats:
     return np.random.default_rng(seed).permuted(np.tile(middles, (dimensions, 1)), axis=1)
 
 
+def paired_normals(dimensions: int, prime: int, seed: int) -> Floats:
+    """A Latin hypercube of ``prime``² draws that also fills each pair of its first ``prime`` dimensions."""
+    rng, z = np.random.default_rng(seed), latin_normals(dimensions, prime**2, seed)
+    rows, columns = np.divmod(rng.permutation(prime**2), prime)
+    for k, values in enumerate(z[:prime]):
+        slices = rng.permutation(prime)[(rows + k * columns) % prime]
+        values[np.argsort(slices + rng.random(len(slices)))] = np.sort(values)
+    return z
+
+
 def standard_error(values: Floats, method: Method) -> Floats:
     """Of the mean: σ/√n for plain draws, and from the independent scrambles for Sobol points."""
     if method == "sobol":
@@ -122,10 +133,17 @@ class Tilt:
     cost: int
 
     def terms(self, function: Function, z: Floats) -> Floats:
-        """Values whose mean is the chance. The shift applies to the first dimensions of ``z``."""
-        moved = z.copy()
-        moved[: len(self.shift)] += self.shift[:, None]
-        weight = np.exp(-self.shift @ z[: len(self.shift)] - self.shift @ self.shift / 2)
+        """Values whose mean is the chance. The shift applies to the first dimensions of ``z``.
+
+        Draws are also spread wider across the shift. Where the event's edge curves round, a few of them would
+        otherwise carry great weights, and the confidence interval would be too narrow.
+        """
+        rows, moved, weight = np.flatnonzero(self.shift), z.copy(), np.ones(z.shape[1])
+        if len(rows):
+            shift, wider = self.shift[rows, None], 1 + _WIDENING / math.sqrt(len(rows))
+            along = shift * (shift.T @ z[rows]) / np.square(shift).sum()
+            moved[rows] = shift + along + wider * (z[rows] - along)
+            weight = wider ** (len(rows) - 1) * np.exp((z[rows] ** 2 - moved[rows] ** 2).sum(axis=0) / 2)
         rare = weight * ((function(moved) >= self.level) != self.usual)
         return 1 - rare if self.usual else rare
 

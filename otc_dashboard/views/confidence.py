@@ -32,7 +32,7 @@ from otc_dashboard.views.terms import Terms, capital
 from otc_dashboard.views.zones import UNFUNDED
 from otc_dashboard.wording import count, degrees, listed, percent
 
-_BARS, _REPORTED_ROWS = 12, 15
+_BARS, _REPORTED_ROWS, _VISIBLE = 12, 15, 0.001
 _FUNDING = Scale(
     "Funded in",
     [RARE + 1e-9, 0.5, SURE],
@@ -85,9 +85,10 @@ def spread_chart(plan: Plan, own: Floats, rival: Floats) -> Chart:
     """The chance of at least each cooling, from its value in each draw."""
     terms, levels = Terms(plan), np.linspace(0.005, 0.995, 100)
     other = f"Split by {'population' if plan.zoning.has_people else 'area'}"
+    chances = numbers(100 * (1 - levels))
     series = [
-        Series(name, kind, np.quantile(values, levels).tolist(), numbers(100 * (1 - levels)), colour=colour)
-        for name, kind, values, colour in (("This plan", "line", own, ACCENT), (other, "dashed", rival, MUTED))
+        Series("This plan", "line", np.quantile(own, levels).tolist(), chances),
+        Series(other, "dashed", np.quantile(rival, levels).tolist(), chances, colour=MUTED),
     ]
     near = plan.scenario.target < 3 * own.max()
     return Chart(
@@ -216,7 +217,8 @@ def main_doubt(plan: Plan) -> str:
 
 
 def doubt_section(plan: Plan) -> Section:
-    terms, sources = Terms(plan), ranked_sources(plan)[:_BARS]
+    terms = Terms(plan)
+    sources = [source for source in ranked_sources(plan) if max(source.cooling, source.benefit) >= _VISIBLE][:_BARS]
     blocks: list[Block] = [Text(largest_doubt(plan), "lead")]
     if sources:
         names = [_source_words(plan, source)[0] for source in sources]
@@ -226,7 +228,8 @@ def doubt_section(plan: Plan) -> Section:
         ]
         caption = (
             "Total Sobol indices. Doubts that act together count in each, so the shares can pass 100 %. “Air” and "
-            "“radiant” are a measure's effects on those temperatures."
+            "“radiant” are a measure's effects on those temperatures. Weighted by need, a degree counts for more where "
+            "the stress is greater."
         )
         blocks += [
             spread_chart(plan, *quick_cooling(plan)),

@@ -1,6 +1,7 @@
 """Is the mathematics right? The surrogate, the distribution and the error model, each against what it stands for."""
 
 from statistics import NormalDist
+from typing import Literal
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from otc_dashboard.planning.cache import local_stage
 from otc_dashboard.planning.confidence.exact import ExactZones, simulate_zones
 from otc_dashboard.planning.defaults import OWN
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.records import VARIABLES, Floats, Stations
+from otc_dashboard.records import VARIABLES, Floats, Ints, Stations
 from otc_dashboard.risk.series import autocorrelation, lasting_steps
 from otc_dashboard.views.blocks import Block, Chart, Mark, Section, Series, Text, numbers
 from otc_dashboard.views.colours import ACCENT, INK, MUTED
@@ -21,7 +22,7 @@ MEANS_AGREE, SPREADS_AGREE = 0.15, 0.1
 
 _CLOSE_FIT, _FAIR_FIT = 0.5, 1.0  # °C
 _POINTS, _DRAWS, _BINS, _LAGS, _FEWEST_ERRORS = 500, 4096, 30, 48, 100
-_LEVELS = np.r_[0.005, np.linspace(0.01, 0.99, 50), 0.995]
+_LEVELS: Floats = np.r_[0.005, np.linspace(0.01, 0.99, 50), 0.995]
 _NORMAL = np.array([NormalDist().inv_cdf(level) for level in _LEVELS])
 _SLIGHT = 1e-3  # °C
 
@@ -56,7 +57,7 @@ def surrogate_blocks(plan: Plan) -> list[Block]:
     ]
 
 
-def agreement(plan: Plan, zones: np.ndarray, exact: ExactZones) -> tuple[bool, str]:
+def agreement(plan: Plan, zones: Ints, exact: ExactZones) -> tuple[bool, str]:
     """Whether these zones' simulated means and spreads agree with the analytic ones, and how far apart they are."""
     analytic = plan.assessment.risk.zones[zones]
     gap = float(np.nanmax(np.abs(exact.mean - analytic.mean), initial=0))
@@ -96,9 +97,9 @@ def distribution_blocks(plan: Plan) -> list[Block]:
     density, cdf = (curve[0] for curve in analytic.curves(grid[None]))
     simulated, middles = np.quantile(values, _LEVELS), (edges[:-1] + edges[1:]) / 2
 
-    def both(kind: str, x: Floats, y: Floats, curve: Floats) -> list[Series]:
+    def both(kind: Literal["bar", "points"], x: Floats, y: Floats, curve: Floats) -> list[Series]:
         formula = Series("Formula", "line", grid.tolist(), numbers(curve), colour=INK)
-        return [Series("Simulated", "bar" if kind == "bar" else "points", x.tolist(), numbers(y)), formula]
+        return [Series("Simulated", kind, x.tolist(), numbers(y)), formula]
 
     pairs = Series("Quantiles", "points", np.interp(_LEVELS, cdf, grid).tolist(), numbers(simulated))
     return [

@@ -48,7 +48,9 @@ def _estimates(run: Simulation) -> Table:
         row("Chance of reaching the target (%)", run.reaches_target, 100),
         row(f"Chance of beating a split by {basis} (%)", run.outlook.beats_population, 100),
     ]
+    rows = [found | {"draws": f"{run.outlook.draws:,}"} for found in rows]
     labels = {"name": "Estimate", "value": "Value", "error": "Standard error", "interval": "95 % confidence interval"}
+    labels["draws"] = "Draws"
     caption = (
         f"{_method(run)}, {run.outlook.draws:,} draws, seed {run.sampling.seed}. A confidence interval is the error "
         "of sampling, which more draws narrow. The range of outcomes stays as wide as our knowledge leaves it."

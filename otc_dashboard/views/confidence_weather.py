@@ -36,7 +36,7 @@ def weather_section(plan: Plan) -> Section:
         Chart(
             f"{capital(terms.index)}, {day} by {day}",
             f"Days since {weather.dates[0]}",
-            "Mean over the hours counted (°C)",
+            "Mean of its hours (°C)",
             [days],
             marks=[Mark("y", plan.scenario.threshold or 0, "Threshold")],
         )

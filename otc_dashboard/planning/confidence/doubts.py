@@ -18,7 +18,7 @@ from otc_dashboard.planning.site import climate_of
 from otc_dashboard.planning.zoning import Zoning
 from otc_dashboard.records import Floats, Ints
 from otc_dashboard.risk.fields import Field, correlated, independent
-from otc_dashboard.risk.sampling import latin_normals
+from otc_dashboard.risk.sampling import paired_normals
 from otc_dashboard.risk.star import square_root
 
 Span = tuple[float, float, float]
@@ -27,7 +27,8 @@ CORRELATION_KM = 10.0
 GENERIC_SPANS: dict[str, Span] = {"air": (0.5, 1.0, 1.5), "cost": (0.5, 1.0, 2.0)}
 """The generic measure's assumed ranges of effect and cost, as factors."""
 
-QUICK_DRAWS = 512
+_SLICES = 23
+QUICK_DRAWS = _SLICES**2
 _ENDS = 1.959964  # a range holds 95 % of the draws
 _LIFE_NODES = np.linspace(-4, 4, 65)
 _PART_VALUES = 2**18
@@ -113,7 +114,7 @@ class Doubts:
     @cached_property
     def quick(self) -> Worlds:
         """The fixed draws behind every range that is shown at once."""
-        figures = latin_normals(len(self.ranged), QUICK_DRAWS, 0)
+        figures = paired_normals(len(self.ranged), _SLICES, 0)
         return self.with_errors(figures, _quick_errors(self.zoning, self.components))
 
     def worlds(self, z: Floats) -> Worlds:
@@ -196,8 +197,8 @@ def _response(assessment: Assessment, offer: Offer, sign: int) -> Response:
     heat *= spread / np.maximum(np.linalg.norm(heat, axis=1, keepdims=True), 1e-300)
     if offer.measures:
         dose = _dose(assessment, offer)
-        changes = index_changes(assessment, _STEP * dose[0], none), index_changes(assessment, none, _STEP * dose[1])
-        slope = -sign / _STEP * np.array([change[0] for change in changes])
+        moved = (offer.air + _STEP * dose[0], offer.radiant), (offer.air, offer.radiant + _STEP * dose[1])
+        slope = np.array([-sign * index_changes(assessment, *change)[0] - offer.effect for change in moved]) / _STEP
     nearby = climate.T[..., None] + np.eye(len(variables), len(variables) + 1)[:, None]
     rates = np.array([index_change(surrogate, variables, nearby, *step[:, None]) for step in _STEP * np.eye(2)])
     bend = -sign / _STEP * (rates[..., :-1] - rates[..., -1:]) * (sums[:, :1] > 0)
@@ -227,5 +228,5 @@ def _field(zoning: Zoning) -> Field:
 def _quick_errors(zoning: Zoning, components: int) -> Floats:
     """Each draw comes with its mirror image, which halves the work and keeps the mean at zero."""
     field, rng = _field(zoning), np.random.default_rng(1)
-    half = [field(rng.standard_normal((field.dimensions, QUICK_DRAWS // 2), np.float32)) for _ in range(components)]
-    return np.concatenate([half, np.negative(half)], axis=-1)
+    half = [field(rng.standard_normal((field.dimensions, QUICK_DRAWS // 2 + 1), np.float32)) for _ in range(components)]
+    return np.concatenate([half, np.negative(half)[..., :-1]], axis=-1)

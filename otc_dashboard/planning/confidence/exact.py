@@ -57,7 +57,7 @@ def simulate_zones(
         return ExactZones(values, values.mean(axis=1), values.var(axis=1, ddof=1), standard_error(values, method))
     rng, steps = np.random.default_rng([seed, 1]), model.moments.cells[:, 0]
     weights = csr_array(diags_array(1 / (risk.weights[zones] @ steps)) @ risk.weights[zones])
-    sample = _Sample.of(*_sample(model, weights, z.shape[1], rng), weights @ _cell_sums(model))
+    sample = _Sample.of(*_sample(model, weights, z.shape[1], rng), weights @ _cell_sums(model), rng)
     root, rho = square_root(model.added.covariance).astype(np.float32), model.added.shared_fraction
     own = (1 - rho) ** 0.5 * root @ latin_normals(len(root), z.shape[1], seed).astype(np.float32)
     errors = _Errors(rho**0.5 * root @ z[:-1].astype(np.float32), own, z[-1])
@@ -114,12 +114,12 @@ class _Sample:
     level: Floats
 
     @classmethod
-    def of(cls, points: Floats, weight: Floats, level: Floats) -> "_Sample":
+    def of(cls, points: Floats, weight: Floats, level: Floats, rng: np.random.Generator) -> "_Sample":
         valid = np.isfinite(points).all(axis=0)
         distinct = valid.sum(axis=1)
         if not valid.all():
             turn = np.arange(valid.shape[1]) % np.maximum(distinct, 1)[:, None]
-            order = np.take_along_axis(np.argsort(~valid, axis=1, kind="stable"), turn, axis=1)
+            order = np.take_along_axis(np.argsort(rng.random(valid.shape) + ~valid, axis=1), turn, axis=1)
             points = np.nan_to_num(np.take_along_axis(points, order[None], axis=2), nan=20)
             weight = np.take_along_axis(weight, order, axis=1)
         return cls(points, weight, np.maximum(distinct, 1), np.where(distinct > 0, level, np.nan))

@@ -33,7 +33,7 @@ class Bought:
     def of(cls, plan: Plan, doubts: Doubts, split: Split) -> Self:
         known = np.isfinite(plan.assessment.risk.pieces.mean)[:, None]
         measure, piece = np.nonzero(((split.spend > 0) & (plan.offer.cost > 0) & known).T)
-        counted = plan.zoning.exposed @ plan.known[plan.problem.zone]
+        counted = float(plan.zoning.exposed @ plan.known[plan.problem.zone])
         depth = split.spend[piece, measure] / plan.offer.cost[piece, measure]
         return cls(doubts, piece, measure, depth, plan.zoning.exposed[piece] / max(counted, 1e-300))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from otc_dashboard.planning.cache import local_stage
-from otc_dashboard.planning.confidence.doubts import QUICK_DRAWS, doubts_of
+from otc_dashboard.planning.confidence.doubts import doubts_of
 from otc_dashboard.planning.confidence.funding import need_in
 from otc_dashboard.planning.confidence.ranges import Bought
 from otc_dashboard.planning.plan import Plan
@@ -15,7 +15,7 @@ from otc_dashboard.risk.sampling import sobol_normals
 CLIMATE, SURROGATE = "climate", "surrogate"
 _KINDS = {"air": ("air",), "radiant": ("radiant",), "cost": ("cost", "upkeep", "life")}
 _CERTAIN = 1e-5  # a relative spread below this is rounding
-_ENTRIES = 100
+_ENTRIES, _DRAWS = 100, 1024
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def ranked_sources(plan: Plan) -> list[Source]:
     from scipy.stats import sobol_indices  # slow to import
 
     doubts = doubts_of(plan)
-    bought, size = Bought.of(plan, doubts, plan.split).thinned(_ENTRIES), 2 * QUICK_DRAWS
+    bought, size = Bought.of(plan, doubts, plan.split).thinned(_ENTRIES), _DRAWS
     rows = [row for row, (measure, _) in enumerate(doubts.ranged) if measure in bought.measure]
     points = next(sobol_normals(2 * len(rows) + 2, size, size, np.random.default_rng(0)))
     figures = np.zeros((2, len(doubts.ranged), size))
@@ -56,7 +56,8 @@ def ranked_sources(plan: Plan) -> list[Source]:
         return np.array([bought.weight @ cooling, people @ (need * cooling)])
 
     components = list(range(doubts.components))
-    groups = {(CLIMATE, ""): ([], components[:-1] or components)} | _figure_groups(plan, doubts.ranged, rows)
+    groups = _figure_groups(plan, doubts.ranged, rows)
+    groups[CLIMATE, ""] = [], components[:-1] or components
     if components[:-1]:
         groups[SURROGATE, ""] = [], components[-1:]
     first = outcomes([], [])

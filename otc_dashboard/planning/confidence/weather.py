@@ -48,7 +48,7 @@ def weather_of(plan: Plan) -> Weather | None:
     if len(dates) < FEWEST_DAYS:
         return None
     counts = np.bincount(day).astype(float)
-    sums = np.array([np.bincount(day, row) for row in (index, _cooling(plan, climate, clock.daylight[steps]))])
+    sums = np.array([np.bincount(day, row) for row in (index, _cooling(plan, climate, clock.daylight[steps]))], float)
     ranges = (np.quantile(values, RANGE, axis=1).T for values in (sums / counts, resampled_means(sums, counts, 0)))
     return Weather(dates, sums / counts, *ranges)
 
