@@ -70,7 +70,7 @@ def _act(_clicks: Any) -> None:
 
 def _delete(_confirmed: int, name: str, info: dict[str, Any]) -> tuple[Any, Any]:
     try:
-        store.delete_study(name)
+        store.delete_study(str(name))
         message = Text(f"Deleted “{name}”.", "note")
     except InputError as error:
         message = Text(str(error), "warning")

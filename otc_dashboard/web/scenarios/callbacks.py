@@ -65,7 +65,7 @@ def _act(trigger: Any, saved: Saved, name: str, upload: str | None, request: Req
 
 def _detail(text: str) -> str:
     try:
-        found = parse_scenario(text)
+        found = parse_scenario(str(text))
     except InputError as error:
         return str(error)
     scenario = found.scenario
