@@ -1,5 +1,7 @@
 FROM python:3.13-slim
 
+# rasterio's wheels need libexpat, which the slim image leaves out.
+RUN apt-get update && apt-get install -y --no-install-recommends libexpat1 && rm -r /var/lib/apt/lists/*
 COPY . /source
 RUN python -m pip install --no-cache-dir "/source[learn,redis]" && rm -r /source
 RUN useradd --create-home --uid 10001 otc && install -d -o otc -g otc -m 700 /data

@@ -69,7 +69,7 @@ def _shown_path() -> str:
 
 def _record(response: Response) -> Response:
     """Log failures and slow answers; the rest only on request. Queries and headers may hold a token."""
-    took = time.perf_counter() - flask.g.get("began", time.perf_counter())
+    took = time.perf_counter() - flask.g.began if "began" in flask.g else 0
     notable = response.status_code >= 400 or took > _SLOW
     level = logging.INFO if notable else logging.DEBUG
     if _log.isEnabledFor(level):
