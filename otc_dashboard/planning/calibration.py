@@ -17,11 +17,12 @@ from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.stations import read_stations, to_grid
 from otc_dashboard.readers.stations.grid import usable
-from otc_dashboard.readers.stations.steps import averaged, local_times
+from otc_dashboard.readers.stations.steps import averaged, local_times, part_of
 from otc_dashboard.records import AIR, HUMIDITY, VARIABLES, Climate, ClimateError, Floats, Ints, Layer, Stations
 from otc_dashboard.risk import calibration
 
 _ALL_FROZEN = 0.9  # of the readings: a table that is so even was made up, and not logged
+_FINEST = 0.1  # °C
 _WHOLE_PERIOD = 0.75  # of a day's or a month's readings, for their mean to count
 
 
@@ -60,10 +61,16 @@ def calibrated(climate: Climate, stations: Stations) -> Study:
             f"variable at the same places and times. The stations run {_period(stations)} and the grid "
             f"{_period(climate)}. Give stations of the grid's period, or leave them out."
         )
+    if (miss := np.sqrt(error.bias[0] ** 2 + error.covariance[0, 0])) < _FINEST:
+        note = (
+            f"The grid is within {miss:.2f} °C of the stations, closer than thermometers agree, so it was made from "
+            "them. They cannot measure its error, and the assumed one is kept."
+        )
+        return Study("", climate, residuals=residuals, notes=(note,))
     shifts = [
-        f"{VARIABLES[variable][0]} by {bias:+.2f} {VARIABLES[variable][1]}".replace("-", "−")
-        for variable, bias in zip(VARIABLES, error.bias, strict=True)
-        if bias
+        f"{label} by {bias:+.2f} {unit}".replace("-", "−")
+        for (label, unit), bias in zip(VARIABLES.values(), error.bias, strict=True)
+        if round(bias, 2)
     ]
     note = f"The stations correct the grid's {wording.listed(shifts)}." if shifts else "The grid shows no bias."
     return Study("", climate, error=error, residuals=residuals, notes=(note, *residuals.notes))
@@ -102,20 +109,18 @@ def _residuals(climate: Climate, stations: Stations) -> Stations:
             f"{grids.extent(climate.grid)}. Check their coordinates."
         )
     step, least = _steps_of(stations, climate)
+    placed = part_of(stations, step >= 0, on)
     steps, place = np.unique(step[step >= 0], return_inverse=True)
     slots, shape = (place[:, None] * on.sum() + np.arange(on.sum())).ravel(), (len(steps), int(on.sum()))
     values = {}
     for variable in filter(climate.fields.__contains__, stations.values):
-        readings = stations.values[variable][step >= 0][:, on].ravel()
+        readings = placed.values[variable].ravel()
         observed = averaged(variable, readings, slots, shape[0] * shape[1])
         observed[np.bincount(slots[np.isfinite(readings)], minlength=len(observed)) < least] = np.nan
         values[variable] = observed.reshape(shape) - _at_cells(climate, variable, steps, row[on], column[on])
     off = wording.listed(list(compress(stations.names, ~on)), 20)
     return replace(
-        stations,
-        names=tuple(compress(stations.names, on)),
-        longitude=stations.longitude[on],
-        latitude=stations.latitude[on],
+        placed,
         times=climate.times[steps],
         timezone=climate.timezone,
         values=values,

@@ -12,6 +12,7 @@ from otc_dashboard.planning.loading_zones import as_sets, read_people, read_zone
 from otc_dashboard.planning.option_sharing import Units, is_column, without
 from otc_dashboard.planning.site import cell_weights
 from otc_dashboard.planning.study import Study
+from otc_dashboard.planning.survey import people_in_zones
 from otc_dashboard.readers.climate import read_climate
 from otc_dashboard.readers.kinds import ROLES, Role, form_of, role_of
 from otc_dashboard.readers.options import ReadOptions
@@ -135,6 +136,12 @@ class Loading:
             raise InputError(
                 f"No climate was given, so the Singapore demo's is used: add your own grid or stations. {error}"
             ) from None
+        if (people := study.population) and not people_in_zones(study):
+            places = [middle(layer.shapes, layer.crs) for layer in (people, *study.zone_sets.values())]
+            raise InputError(
+                f"Nobody in {people.source} lives in the zones. It lies around longitude {places[0][0]:.2f}, latitude "
+                f"{places[0][1]:.2f}, and the zones around {places[1][0]:.2f}, {places[1][1]:.2f}. Check both files."
+            )
 
     def _zones(self) -> tuple[dict[str, Layer], Layer | None]:
         paths, people, layers = self.files["zones"], self.files["population"], []

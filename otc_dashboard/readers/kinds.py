@@ -82,6 +82,10 @@ def not_understood(path: Path) -> InputError:
 def role_of(path: Path, options: ReadOptions) -> Role:
     """Where the content does not tell, the error's ``option`` is "role"."""
     match form_of(path):
+        case "grid" if path.is_file() and archives.is_zip(path) and _form_in_archive(path) == "shapes":
+            raise InputError(
+                f"{path.name} holds both a climate and zones. Unpack it, and give the files in it.", "role"
+            )
         case "grid":
             return "climate"
         case "shapes":

@@ -110,6 +110,8 @@ def hexagons(climate: Climate, about: int = 60) -> Layer:
     """About so many equal hexagons, cut to the cells that have data and numbered from the north-west."""
     area = _area_with_data(climate)
     west, south, east, north = area.bounds
+    if projection.is_angular(climate.grid.crs) and east - west > 150:
+        raise InputError(f"{climate.source} spans {east - west:.0f}° of longitude. Add the zones of your city.")
     stretch = 1 / np.cos(np.radians((south + north) / 2)) if projection.is_angular(climate.grid.crs) else 1.0
     radius = np.sqrt(area.area / stretch / about / (1.5 * np.sqrt(3)))
     across, down = np.sqrt(3) * radius * stretch, 1.5 * radius

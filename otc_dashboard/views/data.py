@@ -6,11 +6,10 @@ import numpy as np
 import shapely
 
 from otc_dashboard import wording
-from otc_dashboard.geometry.projection import move
 from otc_dashboard.planning.defaults import missing_for, own_fit
-from otc_dashboard.planning.site import climate_of, land_of, site_of
+from otc_dashboard.planning.site import Site, climate_of, land_of, site_of
 from otc_dashboard.planning.study import Study
-from otc_dashboard.planning.survey import Survey, survey_of
+from otc_dashboard.planning.survey import Survey, people_in_zones, survey_of
 from otc_dashboard.planning.window import clock_of
 from otc_dashboard.records import VARIABLES, Floats, Layer, Shapes, ZoneStats
 from otc_dashboard.views import colours
@@ -18,12 +17,12 @@ from otc_dashboard.views.blocks import Block, Column, Figure, Figures, Map, Sect
 from otc_dashboard.views.data_calibration import calibration_section
 from otc_dashboard.views.data_files import length_text, step_text, variables_table
 
-_MOST_CELLS = 6000  # on the map
+_CELLS_A_SIDE = 100  # on the map
 _WHOLE = 0.99
 
 
 def study_sections(study: Study) -> list[Section]:
-    blocks = _of_stats(study.stats) if study.stats else _of_climate(study)
+    blocks = _of_stats(study, study.stats) if study.stats else _of_climate(study)
     notes = [Text(note, "note") for note in (*study.all_notes, *study.credits)]
     return [
         Section("What was understood", blocks),
@@ -32,16 +31,20 @@ def study_sections(study: Study) -> list[Section]:
     ]
 
 
-def _people(layer: Layer | ZoneStats | None, label: str = "") -> Figure:
-    if layer is None or layer.population is None:
+def _people(study: Study) -> Figure:
+    given = study.stats or study.people
+    if given is None or given.population is None:
         return Figure("Not given", "People", "zones count by their area")
-    return Figure(f"{np.nansum(layer.population):,.0f}", "People", label or "in all")
+    total = np.nansum(given.population)
+    if study.people and (inside := people_in_zones(study)) < _WHOLE * total:
+        return Figure(f"{inside:,.0f}", "People", study.people.label or f"of {total:,.0f} in {given.source}")
+    return Figure(f"{total:,.0f}", "People", (study.people.label if study.people else "") or "in all")
 
 
-def _of_stats(stats: ZoneStats) -> list[Block]:
+def _of_stats(study: Study, stats: ZoneStats) -> list[Block]:
     span = f"{stats.mean.min():.1f} to {stats.mean.max():.1f} °C"
     zones = Figure(f"{len(stats.names):,}", "Zones", wording.listed(stats.names, 2))
-    return [Figures([zones, _people(stats), Figure(span, "Mean of the index", "given for each zone, with no grid")])]
+    return [Figures([zones, _people(study), Figure(span, "Mean of the index", "given for each zone, with no grid")])]
 
 
 def _of_climate(study: Study) -> list[Block]:
@@ -50,7 +53,7 @@ def _of_climate(study: Study) -> list[Block]:
     steps = f"{wording.count(len(climate.times), 'step')} of {step_text(climate.step_hours)}"
     figures = [
         Figure(f"{len(zones.names):,}", "Zones", wording.listed(zones.names, 2)),
-        _people(study.people, study.people.label if study.people else ""),
+        _people(study),
         Figure(period, "Period", f"{steps}, {climate.timezone} time"),
         Figure(length_text(1000 * math.sqrt(site_of(study).cell_area)), "Cells", climate.label or climate.source),
     ]
@@ -94,25 +97,26 @@ def _coverage(zones: Layer, coverage: Floats) -> Table:
     return Table("How much of each zone has climate data", columns, rows, caption)
 
 
-def _grid_map(study: Study, survey: Survey) -> Map:
+def _grid_map(study: Study, survey: Survey) -> Block:
     outlines = land_of(study, next(iter(study.zone_sets))).shapes
     west, south, east, north = shapely.total_bounds(outlines)
     margin = 0.06 * max(east - west, north - south)
-    cells, values = _cells(study, survey.cell_air)
-    cells = shapely.clip_by_rect(cells, west - margin, south - margin, east + margin, north + margin)
-    cells, values = cells[shapely.area(cells) > 0], values[shapely.area(cells) > 0]
+    frame = west - margin, south - margin, east + margin, north + margin
+    cells, values = _cells(site_of(study), survey.cell_air, frame)
+    if not len(cells):
+        return Text("The climate has no values under or near the zones.", "warning")
     scale = colours.sequential("Mean air temperature (°C)", values, colours.HEAT[:5])
     return Map("The grid under the zones", cells, (), numbers(values), scale, outlines=outlines)
 
 
-def _cells(study: Study, values: Floats) -> tuple[Shapes, Floats]:
-    """The cells that have data, in the site's projection. In a fine grid, one stands for a square of them."""
-    site = site_of(study)
-    grid, stride = site.grid, math.ceil(math.sqrt(site.grid.size / _MOST_CELLS))
-    row, column = (stride * place for place in np.nonzero(np.isfinite(values.reshape(grid.shape)[::stride, ::stride])))
-    top, right = np.minimum(row + stride, grid.shape[0]), np.minimum(column + stride, grid.shape[1])
+def _cells(site: Site, values: Floats, frame: tuple[float, float, float, float]) -> tuple[Shapes, Floats]:
+    """The cells within a frame, in the site's projection. In a fine grid, one stands for a square of them."""
+    grid, (x, y) = site.grid, np.linspace(frame[:2], frame[2:], 4 * _CELLS_A_SIDE).T
+    with np.errstate(invalid="ignore"):  # A corner of a very wide frame may be beyond the projection.
+        found = np.unique(site.cells_at(*np.meshgrid(x, y), site.crs))
+    stride = math.ceil(max(np.ptp(x), np.ptp(y)) / 1000 / math.sqrt(site.cell_area) / _CELLS_A_SIDE)
+    found = found[(found >= 0) & np.isfinite(values[found])]
+    corners, first = np.unique(np.array(np.divmod(found, grid.shape[1])) // stride * stride, axis=1, return_index=True)
+    (row, column), (top, right) = corners, np.minimum(corners + stride, np.reshape(grid.shape, (2, 1)))
     boxes = shapely.box(grid.x_edges[column], grid.y_edges[row], grid.x_edges[right], grid.y_edges[top])
-    zones = shapely.box(*shapely.total_bounds(land_of(study, next(iter(study.zone_sets))).shapes))
-    near = move(np.array([shapely.buffer(zones, zones.length / 16)]), site.crs, grid.crs, site.centre)[0]
-    kept = shapely.intersects(move(boxes, grid.crs, grid.crs, site.centre), near)
-    return site.project(boxes[kept], grid.crs), values.reshape(grid.shape)[row, column][kept]
+    return shapely.clip_by_rect(site.project(boxes, grid.crs), *frame), values[found[first]]

@@ -59,7 +59,7 @@ def _by_station(residuals: Stations, known: list[str]) -> Table:
             columns.append(Column(key := f"{variable} {title}", f"{label.capitalize()}: {title} ({unit})", digits=2))
             for row, value in zip(rows, numbers(values), strict=True):
                 row[key] = value
-    return Table("Error by station", columns, rows)
+    return Table("Error by station", columns, [row for row in rows if set(row.values()) != {row["name"], None}])
 
 
 def _by_hour(residuals: Stations, variable: str, hours: Ints) -> Chart:

@@ -12,7 +12,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.geometry import projection
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations.steps import hourly, local_times
+from otc_dashboard.readers.stations.steps import hourly, local_times, part_of
 from otc_dashboard.records import VARIABLES, Climate, Floats, Grid, Layer, Stations, fingerprint
 from otc_dashboard.risk.interpolation import interpolate, inverse_distance_weights, leave_one_out_errors
 
@@ -86,12 +86,7 @@ def usable(stations: Stations) -> Stations:
     steps, kept = known.any(axis=1), known.any(axis=0)
     unplaced = wording.listed(list(compress(stations.names, ~placed)), 20)
     return replace(
-        stations,
-        names=tuple(compress(stations.names, kept)),
-        longitude=stations.longitude[kept],
-        latitude=stations.latitude[kept],
-        times=stations.times[steps],
-        values={variable: series[steps][:, kept] for variable, series in values.items()},
+        part_of(replace(stations, values=values), steps, kept),
         notes=stations.notes + (f"Stations without coordinates were left out: {unplaced}.",) * bool(unplaced),
     )
 

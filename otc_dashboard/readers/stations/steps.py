@@ -1,12 +1,13 @@
 """Putting readings on a common axis of time, and averaging them to hours."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from otc_dashboard.readers.stations.columns import DIRECTION
-from otc_dashboard.records import Floats, Ints, Stations, Times
+from otc_dashboard.records import Bools, Floats, Ints, Stations, Times
 
 HOUR, DAY = 3600, 86_400
 
@@ -45,6 +46,17 @@ def averaged(variable: str, values: Floats, slots: Ints, size: int) -> Floats:
         east, north = (np.bincount(slots, part(np.radians(values)), size) for part in (np.sin, np.cos))
         return np.where(count > 0, np.degrees(np.arctan2(east, north)).round(6) % 360, np.nan)
     return np.where(count > 0, np.bincount(slots, values, size) / np.maximum(count, 1), np.nan)
+
+
+def part_of(stations: Stations, steps: Bools, kept: Bools) -> Stations:
+    return replace(
+        stations,
+        names=tuple(compress(stations.names, kept)),
+        longitude=stations.longitude[kept],
+        latitude=stations.latitude[kept],
+        times=stations.times[steps],
+        values={variable: series[np.ix_(steps, kept)] for variable, series in stations.values.items()},
+    )
 
 
 def local_times(stations: Stations) -> Times:

@@ -1,0 +1,125 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_plan import amounts, drag, drawn_row, place
+from tests.data.town import lon_lat, write_grid, write_town, write_zones
+from tests.worlds import CRS
+
+
+@pytest.fixture(scope="module")
+def server(serve, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    return serve("--climate", write_grid(folder / "start.nc"), OTC_HOME=str(folder))
+
+
+def drop(user, *paths):
+    user.go("Data")
+    user.page.locator("#data-drop input").set_input_files(paths)
+
+
+def save(user, name):
+    box = user.page.get_by_role("textbox", name="Name of the study")
+    box.wait_for()
+    expect(box).not_to_have_value("")
+    box.fill(name)
+    user.changing(user.page.get_by_role("button", name="Save and open the plan").click)
+    expect(user.page.locator("#study-name b")).to_have_text(name)
+
+
+def test_the_raw_station_files_reach_a_plan(visit, server, shared):
+    user, names = (
+        visit(server),
+        ("nea_hourly.csv.gz", "nea_stations.csv", "MP14_SUBZONE_WEB_PL.zip", "AgeGroup2017.csv"),
+    )
+    drop(user, *(shared / "singapore" / name for name in names))
+    user.page.get_by_role("button", name="Save and open the plan").wait_for()
+    for said in ("3,966,540", "Asia/Singapore", "Invalid outlines were repaired", "Error by station"):
+        expect(user.page.locator("#data-understood")).to_contain_text(said)
+    save(user, "Singapore, observed")
+    rows = user.rows()
+    assert len(rows) == 323 and round(sum(row["population"] for row in rows)) == 3_966_540
+    assert sum(row["amount"] for row in rows) == pytest.approx(50e6)
+
+
+def test_guesses_are_corrected_and_studies_kept(visit, server, tmp_path):
+    user, name = visit(server), '<b>"Town"</b> 강남/..'
+    page = user.page
+    write_zones(tmp_path / "wards.shp")
+    (tmp_path / "counts.csv").write_text("ward,n\nWest,10\nEast,30\n")
+    parts = [tmp_path / f"wards.{suffix}" for suffix in ("shp", "shx", "dbf")]
+    drop(user, write_grid(tmp_path / "bare.nc", unit=""), tmp_path / "counts.csv", *parts)
+    expect(page.locator("#data-problems .warning")).to_have_count(3)
+    other = visit(server)
+    other.go("Data")
+    expect(other.page.locator("#data-sections")).to_contain_text("In use: start")
+    expect(other.page.locator("#data-drop li")).to_have_count(0)
+
+    for label, text in (("Coordinate system", CRS), ("Units", "air_temperature=degC")):
+        box = page.get_by_role("textbox", name=label, exact=True)
+        expect(box).to_have_attribute("aria-invalid", "true")
+        box.fill(text)
+        box.press("Enter")
+    expect(page.locator("#data-problems .warning")).to_have_count(1)
+    page.get_by_role("textbox", name="counts.csv").click()
+    page.get_by_role("option", name="People").click()
+    save(user, name)
+    assert {row["name"]: round(row["population"]) for row in user.rows()} == {"West": 10, "East": 30}
+    planned = amounts(user.rows())
+
+    user.go("Data")
+    expect(page.locator("#data-drop li")).to_have_count(0)
+    row = page.locator("#data-studies li", has_text=name)
+    expect(row).to_contain_text("In use")
+    with page.expect_download() as download:
+        row.get_by_role("link", name="Export").click()
+    download.value.save_as(tmp_path / "exported.zip")
+    user.changing(page.locator("#data-studies li").first.get_by_role("button", name="Open").click)
+    expect(page.locator("#study-name b")).to_have_text("start")
+    user.go("Data")
+    user.changing(row.get_by_role("button", name="Open").click)
+    user.go("Data")
+    page.once("dialog", lambda dialog: dialog.accept())
+    user.changing(row.get_by_role("button", name="Delete").click)
+    expect(row).to_have_count(0)
+    expect(page.locator("#study-name b")).to_have_text("start")
+
+    drop(user, tmp_path / "exported.zip")
+    save(user, "Back again")
+    assert amounts(user.rows()) == planned
+
+
+def test_imported_and_drawn_zones_outlast_a_reload(visit, server, tmp_path):
+    user = visit(server)
+    page = user.page
+    drop(user, *write_town(tmp_path))
+    save(user, "Two wards")
+    expect(page.locator(".leaflet-zones-pane path")).to_have_count(2)
+    page.wait_for_function("() => !otc.map.leaflet._animatingZoom")
+
+    def at(east, north):
+        return place(page, *lon_lat(east, north))
+
+    page.get_by_title("Draw a rectangle").click()
+    user.changing(lambda: drag(page, at(0.5, 2), at(1.5, 1)))
+    page.get_by_title("Edit layers").click()
+    drag(page, at(1.5, 1), at(1.5, 0.2))
+    user.changing(page.get_by_title("Save changes").click)
+    page.get_by_label("Click zones in or out").check()
+    user.changing(lambda: page.mouse.click(*at(3, 3)))
+    before = user.rows()
+
+    page.wait_for_url("**/*study=*")
+    page.reload()
+    user.settle()
+    assert user.rows() == before and set(amounts(before)) == {"West", "Drawn zone 1"}
+    assert drawn_row(user)["area_km2"] == pytest.approx(1.4, rel=0.05)
+    user.go("Scenarios")
+    page.get_by_role("button", name="Save", exact=True).click()
+    with page.expect_download() as download:
+        page.locator("#scenario-list").get_by_role("button", name="Download").click()
+    saved = json.loads(download.value.path().read_text("utf-8"))
+    on_map = page.evaluate("[...otc.drawing.layers.values()].map(layer => layer.ring)")
+    assert [zone["ring"] for zone in saved["settings"]["drawn"]] == on_map
+    assert (saved["study"]["name"], saved["settings"]["deselected"]) == ("Two wards", ["East"])
