@@ -39,6 +39,10 @@ _FUNDING = Scale(
     [UNFUNDED, "#f7dcb4", "#e3a04f", ACCENT],
     [f"{percent(RARE)} of draws or fewer", "under half", "half or more", f"{percent(SURE)} or more"],
 )
+_OTHER_AIM = (
+    "The plan does not aim at the best average alone: it also follows need, risk and your rules, "
+    "so a plain split can match or beat its average."
+)
 _NOTHING = "Nothing is allocated, so there is no cooling to doubt."
 
 
@@ -172,6 +176,7 @@ def answer_section(plan: Plan, most_rows: int | None = None) -> Section:
     blocks: list[Block] = [
         Text(funding_verdict(plan, zones), "lead"),
         outlook_figures(plan, outlook),
+        *([Text(_OTHER_AIM, "note")] if outlook.beats_population.value < 0.5 else []),
         _funding_picture(plan, zones),
         _zone_chart(plan, zones),
         table,
@@ -212,7 +217,8 @@ def main_doubt(plan: Plan) -> str:
         return _NOTHING
     terms, outlook = Terms(plan), quick_outlook(plan)
     ends = degree_range(outlook.low, outlook.high)
-    likely = f"{terms.per_resident} is likely to be {ends} of {terms.index} (9 chances in 10). "
+    basis = "" if plan.offer.measures else ", from assumed ranges"
+    likely = f"{terms.per_resident} is likely to be {ends} of {terms.index} (9 chances in 10{basis}). "
     return (likely if ranked_sources(plan) else "") + largest_doubt(plan)
 
 

@@ -24,6 +24,7 @@ _CLOSE_FIT, _FAIR_FIT = 0.5, 1.0  # °C
 _POINTS, _DRAWS, _BINS, _LAGS, _FEWEST_ERRORS = 500, 4096, 30, 48, 100
 _LEVELS: Floats = np.r_[0.005, np.linspace(0.01, 0.99, 50), 0.995]
 _NORMAL = np.array([NormalDist().inv_cdf(level) for level in _LEVELS])
+_DAILY = 0.2
 _SLIGHT = 1e-3  # °C
 
 
@@ -133,6 +134,11 @@ def _station_blocks(stations: Stations, variable: str) -> list[Block]:
         "independent, so the variance of a window only a few times that long is understated."
     )
     lags = (np.arange(_LAGS + 1) * stations.step_hours).tolist()
+    if stations.step_hours < 24 and (daily := np.interp(24, lags, correlation, right=0)) > _DAILY:
+        memory += (
+            f" They recur from day to day (correlation {fixed(daily, 2)}): for a few hours of each day, more of the "
+            "error lasts than the shared fraction says."
+        )
     pairs = Series("Quantiles", "points", normal.tolist(), numbers(seen))
     return [
         Text(

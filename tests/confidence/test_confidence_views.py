@@ -1,6 +1,8 @@
 """What the page and the reports say, for every kind of plan."""
 
 import json
+import subprocess
+import sys
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -79,4 +81,13 @@ def test_station_errors_get_a_plain_verdict():
     rng = np.random.default_rng(0)
     assert "close to normal. Beyond each station's lasting error" in verdict(rng.normal(0, 1, (2000, 2)))
     lasting = verdict(np.repeat(rng.laplace(0, 1, (2000, 2)), 6, axis=0))
-    assert "heavier tails" in lasting and "persist for about 6" in lasting
+    assert "heavier tails" in lasting and "persist for about 6" in lasting and "recur" not in lasting
+    assert "recur from day to day" in verdict(np.tile(rng.normal(0, 1, (24, 2)), (50, 1)))
+
+
+def test_the_headline_does_not_wait_for_scipy_stats():
+    code = (
+        "import sys, otc_dashboard as otc; from otc_dashboard.views.summary import headline_figures;"
+        "headline_figures(otc.make_plan(otc.load_study())); sys.exit('scipy.stats' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -85,7 +85,10 @@ class Response:
 
 @dataclass(frozen=True, eq=False)
 class Doubts:
-    """The ``ranged`` figures, as (measure, figure), take the first dimensions of a draw, and the climate the rest."""
+    """The ``ranged`` figures, as (measure, figure), take the first dimensions of a draw, and the climate the rest.
+
+    A unit costs its price times ``purchases``, which depends on its life, plus its upkeep times ``annuity``.
+    """
 
     offer: Offer
     zoning: Zoning
@@ -114,8 +117,7 @@ class Doubts:
     @cached_property
     def quick(self) -> Worlds:
         """The fixed draws behind every range that is shown at once."""
-        figures = paired_normals(len(self.ranged), _SLICES, 0)
-        return self.with_errors(figures, _quick_errors(self.zoning, self.components))
+        return self.with_errors(_quick_figures(len(self.ranged)), _quick_errors(self.zoning, self.components))
 
     def worlds(self, z: Floats) -> Worlds:
         """From standard normals (dimensions, draws). Without the climate's dimensions, the climate has no error."""
@@ -171,16 +173,23 @@ def _doubts(assessment: Assessment, scenario: Scenario) -> Doubts:
         generic: dict[str, Span] = {**dict.fromkeys(RANGED, (0.0, 0.0, 0.0)), **GENERIC_SPANS}
         return Doubts(offer, assessment.zoning, [generic], np.outer(offer.unit_cost, _LIFE_NODES**0), 0.0, response)
 
+    spans = [{name: measure.span(name) for name in RANGED} for measure in offer.measures]
+    costs = _unit_costs(offer.measures, scenario.horizon, scenario.discount_rate)
+    return Doubts(offer, assessment.zoning, spans, *costs, response)
+
+
+@local_stage
+def _unit_costs(measures: tuple[Measure, ...], horizon: int, discount_rate: float) -> tuple[Floats, float]:
+    """The present value of a price of 1, by measure and draw of its life; and that of an upkeep of 1."""
+
     def present(measure: Measure, **figures: float) -> float:
-        return cost_over_horizon(measure.model_copy(update=figures), scenario.horizon, scenario.discount_rate)
+        return cost_over_horizon(measure.model_copy(update=figures), horizon, discount_rate)
 
     def purchases(measure: Measure) -> Floats:
         lives, node = np.unique(np.maximum(figure_at(measure.span("life"), _LIFE_NODES), 1), return_inverse=True)
         return np.array([present(measure, cost=1, upkeep=0, life=life) for life in lives])[node]
 
-    spans = [{name: measure.span(name) for name in RANGED} for measure in offer.measures]
-    bought, annuity = np.array(list(map(purchases, offer.measures))), present(offer.measures[0], cost=0, upkeep=1)
-    return Doubts(offer, assessment.zoning, spans, bought, annuity, response)
+    return np.array(list(map(purchases, measures))), present(measures[0], cost=0, upkeep=1)
 
 
 def _response(assessment: Assessment, offer: Offer, sign: int) -> Response:
@@ -222,6 +231,11 @@ def _field(zoning: Zoning) -> Field:
     points = np.zeros((len(zoning.ids), 2))
     points[found] = centres
     return correlated(points / 1000, CORRELATION_KM)
+
+
+@local_stage
+def _quick_figures(dimensions: int) -> Floats:
+    return paired_normals(dimensions, _SLICES, 0)
 
 
 @local_stage

@@ -14,10 +14,9 @@ from scipy.sparse import csr_array, diags_array
 
 from otc_dashboard.comfort.indices import pet, varied_people
 from otc_dashboard.planning.assessment import Assessment, Model
-from otc_dashboard.planning.cache import stage
 from otc_dashboard.planning.fitting import Evaluator
 from otc_dashboard.planning.passes import Block, scan
-from otc_dashboard.records import Floats, Ints
+from otc_dashboard.records import Bools, Floats, Ints
 from otc_dashboard.risk.sampling import Method, latin_normals, normals, standard_error
 from otc_dashboard.risk.star import square_root
 
@@ -57,7 +56,7 @@ def simulate_zones(
         return ExactZones(values, values.mean(axis=1), values.var(axis=1, ddof=1), standard_error(values, method))
     rng, steps = np.random.default_rng([seed, 1]), model.moments.cells[:, 0]
     weights = csr_array(diags_array(1 / (risk.weights[zones] @ steps)) @ risk.weights[zones])
-    sample = _Sample.of(*_sample(model, weights, z.shape[1], rng), weights @ _cell_sums(model), rng)
+    sample = _Sample.of(*_sample(model, weights, z.shape[1], rng), _levels(model, weights), rng)
     root, rho = square_root(model.added.covariance).astype(np.float32), model.added.shared_fraction
     own = (1 - rho) ** 0.5 * root @ latin_normals(len(root), z.shape[1], seed).astype(np.float32)
     errors = _Errors(rho**0.5 * root @ z[:-1].astype(np.float32), own, z[-1])
@@ -69,16 +68,16 @@ def simulate_zones(
     return _corrected(model, found, sample, errors, rng, progress) if model.index.slow else found
 
 
-@stage
-def _cell_sums(model: Model) -> Floats:
-    work = partial(_sums, stepwise_index(model), model.added.shift, len(model.moments.cells))
-    return scan(model.study, model.index.variables, model.steps, work)
+def _levels(model: Model, weights: csr_array) -> Floats:
+    """Each zone's mean index with no random error, over all its cells and steps."""
+    work = partial(_sums, stepwise_index(model), model.added.shift, weights.sum(axis=0) > 0)
+    return weights @ scan(model.study, model.index.variables, model.steps, work)
 
 
-def _sums(index: Evaluator, shift: Floats, cells: int, block: Block) -> Floats:
-    sums = np.zeros(cells)
-    values = index(block.x + shift.astype(np.float32)[:, None, None])
-    sums[block.cells] = values.sum(axis=0, dtype=float, where=block.valid)
+def _sums(index: Evaluator, shift: Floats, wanted: Bools, block: Block) -> Floats:
+    sums, columns = np.zeros(len(wanted)), np.flatnonzero(wanted[block.cells])
+    x = block.x.take(columns, axis=2) + shift.astype(np.float32)[:, None, None]
+    sums[block.cells[columns]] = index(x).sum(axis=0, dtype=float, where=np.isfinite(x).all(axis=0))
     return sums
 
 
