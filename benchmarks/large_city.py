@@ -27,8 +27,8 @@ class _Weather:
         values = np.random.default_rng([steps.start, len(self.variable), int(mean)]).random(
             (len(hours), self.side, self.side), np.float32
         )
-        values = noise * (2 * values - 1) + np.float32(mean + swing * course)[:, None, None]
-        return (values + np.float32(swing * warmth))[:, rows, columns]
+        values = noise * (2 * values - 1) + (mean + swing * course).astype(np.float32)[:, None, None]
+        return (values + (swing * warmth).astype(np.float32))[:, rows, columns]
 
 
 def write_grid(folder: Path, steps: int, cells: int) -> Path:

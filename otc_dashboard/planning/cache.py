@@ -17,7 +17,8 @@ from cachetools import LRUCache, cached
 from otc_dashboard.errors import InputError
 from otc_dashboard.records import fingerprint
 
-P, R = ParamSpec("P"), TypeVar("R")
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _SHAPE_BYTES = 2_000
 

@@ -117,6 +117,8 @@ def result(job: str) -> Any:
 
 
 def _work(folder: Path) -> None:
+    last = 0.0
+
     def end_with_server() -> None:
         os.read(0, 1)
         os._exit(1)
@@ -127,7 +129,6 @@ def _work(folder: Path) -> None:
             last = time.monotonic()
             _report(folder, "running", float(fraction), message)
 
-    last = 0.0
     threading.Thread(target=end_with_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)
