@@ -174,8 +174,8 @@ def _doubts(assessment: Assessment, scenario: Scenario) -> Doubts:
         return Doubts(offer, assessment.zoning, [generic], np.outer(offer.unit_cost, _LIFE_NODES**0), 0.0, response)
 
     spans = [{name: measure.span(name) for name in RANGED} for measure in offer.measures]
-    costs = _unit_costs(offer.measures, scenario.horizon, scenario.discount_rate)
-    return Doubts(offer, assessment.zoning, spans, *costs, response)
+    purchases, annuity = _unit_costs(offer.measures, scenario.horizon, scenario.discount_rate)
+    return Doubts(offer, assessment.zoning, spans, purchases, annuity, response)
 
 
 @local_stage
