@@ -57,8 +57,8 @@ def calendar(hour: Floats, day_of_year: Floats | None, sun: Floats | None) -> Co
 
 def weather(temperature: Floats, speed: Floats | None, direction: Floats | None, humidity: Floats | None) -> Columns:
     """The reference's hourly readings, and how they came about: calm, clear nights show as fast, smooth cooling."""
-    now, course = pd.Series(temperature), "Reference's recent temperatures"
-    yield Input("temperature", "Reference temperature", "basic"), now
+    now, course = pd.Series(temperature), "Rural hours before"
+    yield Input("temperature", "Rural temperature", "basic"), now
     for hours in (1, 2, 3, 4, 6, 9, 12, 18, 24):
         yield Input(f"change over {hours} h", course), now.diff(hours)
     for hours in (6, 12, 24, 72):
@@ -81,7 +81,7 @@ def weather(temperature: Floats, speed: Floats | None, direction: Floats | None,
 
 def hours_after(temperature: Floats) -> Columns:
     """What the reference did next. This serves to fill in a record, never to forecast."""
-    now, group = pd.Series(temperature), "Reference's next hours"
+    now, group = pd.Series(temperature), "Rural hours after"
     for hours in (1, 2, 3, 6, 12):
         yield Input(f"change in the next {hours} h", group), -now.diff(-hours)
     coming = now[::-1].rolling(18, 1)

@@ -1,5 +1,7 @@
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -38,7 +40,7 @@ def test_an_unreadable_table_opens_the_option_that_settles_it(visit, demo, share
     encoding = user.page.locator("#island").get_by_role("textbox", name="Text encoding")
     encoding.fill("cp949")
     encoding.press("Enter")
-    expect(user.page.locator("#heat-island-sections")).to_contain_text("than the reference, 416")
+    expect(user.page.locator("#heat-island-sections")).to_contain_text("than the reference, station 416")
 
 
 def test_bern_goes_from_loggers_and_rasters_to_a_plan(visit, demo, shared):
@@ -53,18 +55,22 @@ def test_bern_goes_from_loggers_and_rasters_to_a_plan(visit, demo, shared):
     page.locator("#island summary", has_text="Land use").click()
     page.get_by_role("textbox", name="Radii").fill("0")
     page.get_by_role("textbox", name="Radii").press("Enter")
-    expect(results).to_contain_text("than the reference, 99 (Ref)")
+    expect(results).to_contain_text("than the reference, station 99 (Ref)")
 
-    page.locator("#island-view").get_by_text("Land", exact=True).click()
+    page.locator("#island-view").get_by_text("Learn from land").click()
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.locator("#island-job-row")).to_be_visible()
     expect(results).to_contain_text("Night intensity, learned", timeout=TRAINING)
     assert float(results.locator(".figures b").first.inner_text()) > 0.7
 
-    open_plan(user, "Climate learned from 76 stations")
+    page.get_by_role("textbox", name="Name of the place").fill("Bern")
+    open_plan(user, "Bern heat islandClimate learned from 76 stations")
     plan = json.loads(user.export("JSON").read_text())
     assert sum(zone["amount"] for zone in plan["zones"]) == pytest.approx(plan["budget"])
-    assert all(28 < zone["mean"] < 36 for zone in plan["zones"])
+    loggers = pd.read_csv(folder / "data_harmonized_1.csv", index_col=0).dropna(axis=1)
+    hourly = loggers.groupby(np.arange(len(loggers)) // 6).mean()
+    hot = hourly.loc[hourly.mean(axis=1).nlargest(plan["window"]["steps"]).index].mean()
+    assert all(hot.min() < zone["mean"] < hot.max() for zone in plan["zones"])
     assert any("unlike any station" in note for note in plan["notes"])
     report = " ".join(" ".join(sheet.extract_text() for sheet in PdfReader(user.export("PDF")).pages).split())
     assert "Night intensity, learned" in report and "measured at 75 held-out stations" in report

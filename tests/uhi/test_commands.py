@@ -7,6 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from otc_dashboard.cli import main
+from otc_dashboard.planning import store
+from otc_dashboard.views.heat_island.chapter import study_sections
 
 
 def uhi(*arguments):
@@ -68,3 +70,14 @@ main(["uhi", "metrics"], standalone_mode=False)
 assert not {"jax", "sklearn", "statsmodels"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr == ""
+
+
+def test_an_imported_heat_island_is_a_study_that_survives_export(town, tmp_path):
+    given = "--land-use", town.raster, "--radii", 0, "--reference", "Field", "--effort", 0.05
+    assert "Stored 'Town'" in uhi("import", *town.files, *given, "--name", "Town").output
+    store.export_study("Town", tmp_path / "town.zip")
+    study = store.open_study(store.import_study(tmp_path / "town.zip", "Town again"))
+    assert study.error.covariance[0, 0] == pytest.approx(0.3**2, abs=0.02)
+    measured, night, afternoon = study_sections(study)
+    assert "than the reference, Field" in measured.blocks[0].text
+    assert night.title.endswith("night intensity") and "explains" in afternoon.blocks[0].text

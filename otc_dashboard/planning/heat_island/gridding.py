@@ -11,6 +11,7 @@ from otc_dashboard.comfort import air
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.coverage import cell_fractions
 from otc_dashboard.geometry.projection import middle, move
+from otc_dashboard.planning.calibration import from_stations
 from otc_dashboard.planning.climate_error import PRESETS
 from otc_dashboard.planning.heat_island.findings import Pattern
 from otc_dashboard.planning.heat_island.hours import Hours, hours_of
@@ -18,14 +19,23 @@ from otc_dashboard.planning.heat_island.measuring import Measurement, hour_of
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.planning.study import Study
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations import to_grid
-from otc_dashboard.readers.stations.steps import local_times
 from otc_dashboard.readers.zones import hexagons
-from otc_dashboard.records import AIR, HUMIDITY, Bools, Climate, ClimateError, Floats, Grid, Layer, Times, fingerprint
+from otc_dashboard.records import (
+    AIR,
+    HUMIDITY,
+    VARIABLES,
+    Bools,
+    Climate,
+    ClimateError,
+    Floats,
+    Grid,
+    Layer,
+    Times,
+    fingerprint,
+)
+from otc_dashboard.risk import calibration
 from otc_dashboard.uhi import pattern as spreading
 from otc_dashboard.uhi.tasks import SPATIAL_FOLDS, deal
-
-LEAST_HYGROMETERS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,18 +71,15 @@ def _vapour(hours: Hours) -> Floats | None:
 
 
 def _error(errors: Floats, humidity_errors: Floats | None, local: Times) -> ClimateError:
-    """What the stations cannot measure keeps the default's size and correlation."""
-    usual = PRESETS["default"].covariance
-    scale = np.ones(len(usual))
-    scale[0] = np.sqrt(np.nanmean(errors**2) / usual[0, 0])
-    covariance = usual * np.outer(scale, scale)
-    basis = f"air temperature measured at {wording.count(errors.shape[1], 'held-out station')}; the rest assumed"
-    if humidity_errors is not None and np.isfinite(humidity_errors).any(axis=0).sum() >= LEAST_HYGROMETERS:
-        both = np.isfinite(errors + humidity_errors)
-        pairs = np.stack([errors[both], humidity_errors[both]])
-        covariance[:2, :2] = pairs @ pairs.T / pairs.shape[1]
-        basis = basis.replace("temperature", "temperature and humidity")
-    return ClimateError(np.zeros(len(usual)), covariance, spreading.lasting_share(errors, hour_of(local)), basis)
+    """What the stations cannot measure keeps the default's size and correlation. A mean miss counts as spread."""
+    every = np.full((len(VARIABLES), *errors.shape), np.nan)
+    every[0], what = errors, "air temperature"
+    if humidity_errors is not None and np.isfinite(humidity_errors).any(axis=0).sum() >= calibration.LEAST_STATIONS:
+        every[1], what = humidity_errors, "air temperature and humidity"
+    bias, covariance = calibration.bias_and_covariance(every, PRESETS["default"].covariance)
+    basis = f"{what} measured at {wording.count(errors.shape[1], 'held-out station')}; the rest assumed"
+    shared = spreading.lasting_share(errors, hour_of(local))
+    return ClimateError(0 * bias, covariance + np.outer(bias, bias), shared, basis)
 
 
 def _unlike_note(unlike: Bools, covered: Bools, grid: Grid, zones: Layer) -> tuple[str, ...]:
@@ -86,14 +93,17 @@ def _unlike_note(unlike: Bools, covered: Bools, grid: Grid, zones: Layer) -> tup
     return (note + (f" That is most of {wording.listed(mostly, 60)}." if mostly else ""),)
 
 
+def _zone_sets(zones: Layer | None, climate: Climate) -> dict[str, Layer]:
+    return {"Zones": zones} if zones else {"Hexagons": hexagons(climate)}
+
+
 def interpolated_study(name: str, measured: Measurement, options: ReadOptions, zones: Layer | None) -> Study:
     """For a network that teaches no pattern: inverse distance, with the error of leaving each station out."""
-    climate, misses = to_grid(measured.stations, options, zones)
-    if not np.isfinite(misses.values[AIR]).any():
-        raise InputError("A map takes two or more stations with coordinates. Add a table of where they stand.")
-    error = _error(misses.values[AIR], misses.values.get(HUMIDITY), local_times(misses))
+    study = from_stations(measured.stations, options, zones)
+    if not (study.climate and study.error):
+        raise InputError("A map takes two or more stations with coordinates and ten hours in common. Add some.")
     note = "No pattern could be learned, so the climate is interpolated between the stations and ignores the land."
-    return Study(name, climate, {"Zones": zones or hexagons(climate)}, error=error, notes=(note,))
+    return replace(study, name=name, zone_sets=_zone_sets(zones, study.climate), notes=(note,))
 
 
 def learned_study(
@@ -128,12 +138,12 @@ def learned_study(
     climate = Climate(
         grid, times, stations.timezone, fields, key, stations.source, stations.step_hours, "hours", origins, label
     )
-    zones = zones or hexagons(climate)
+    sets = _zone_sets(zones, climate)
     unlike = np.any([pattern.unlike for pattern in patterns], axis=0)
     return Study(
         name,
         climate,
-        {"Zones": zones},
+        sets,
         error=_error(errors, humidity_errors, hours.local),
-        notes=_unlike_note(unlike, np.isfinite(cells).all(axis=2).ravel(), grid, zones),
+        notes=_unlike_note(unlike, np.isfinite(cells).all(axis=2).ravel(), grid, *sets.values()),
     )

@@ -68,9 +68,8 @@ class PlaceSettings(Settings):
     )
     radii: str = setting(
         "100, 250, 500, 1000",
-        "Radii",
+        "Radii in metres",
         "Land use is averaged within each. 0 takes the value on the spot, for rasters that are averaged already.",
-        unit="m",
     )
     classes: str = setting(
         "", "Land classes", "Names for a map's codes or labels, such as 10=green, 30=green, 80=water.", max_length=2000

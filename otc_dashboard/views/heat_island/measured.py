@@ -57,7 +57,8 @@ def period_table(measured: Measurement) -> Table:
 
 
 def _answer(measured: Measurement) -> list[Block]:
-    names, urban, overall = measured.stations.names, measured.urban, measured.overall
+    names = [f"station {name}" if name[:1].isdigit() else name for name in measured.stations.names]
+    urban, overall = measured.urban, measured.overall
     by_night = np.isfinite(measured.target("night")[urban]).any()
     values = np.where(urban, measured.target("night" if by_night else "mean"), np.nan)
     top, peak, typical = (
@@ -65,8 +66,8 @@ def _answer(measured: Measurement) -> list[Block]:
         int(np.where(urban, overall.peak, -np.inf).argmax()),
         float(means(values)),
     )
-    when, reference = "At night" if by_night else "On average", names[measured.reference]
-    who = f"the {urban.sum():,} stations are" if urban.sum() > 1 else f"{names[top]} is"
+    when, reference = "At night" if by_night else "Over all hours", names[measured.reference]
+    who = f"the {urban.sum():,} stations are on average" if urban.sum() > 1 else f"{names[top]} is"
     lead = (
         f"{when} {who} {abs(typical):.1f} °C {'warmer' if typical >= 0 else 'cooler'} than the reference, {reference}."
     )
@@ -82,7 +83,7 @@ def _answer(measured: Measurement) -> list[Block]:
         Figure(
             f"{wording.fixed(overall.peak[peak], 1)} °C",
             "Highest intensity",
-            f"{names[peak]}, {moment:%d %b %Y, %H:%M}",
+            f"{names[peak]}, {moment.day} {moment:%b %Y, %H:%M}",
         ),
         Figure(
             f"{overall.degree_hours[top]:,.0f} °C·h",
@@ -90,7 +91,9 @@ def _answer(measured: Measurement) -> list[Block]:
             f"{names[top]}, in {overall.hours_above[top]:,.0f} warmer hours",
         ),
         Figure(
-            wording.percent(overall.coverage[top]), "Of the period measured", f"{first:%d %b %Y} to {last:%d %b %Y}"
+            wording.percent(overall.coverage[top]),
+            "Of the period measured",
+            f"{first.day} {first:%b %Y} to {last.day} {last:%b %Y}",
         ),
     ]
     return [Text(lead, "lead"), Figures(figures)]
@@ -126,8 +129,8 @@ def _by_hour(measured: Measurement) -> list[Block]:
     axes = [str(one) for one in hours], [MONTHS[one] for one in months]
     scale = sequential("Mean intensity, °C", grid)
     return [
-        Chart("Through the day", "Local hour", "Intensity, °C", series),
         Heatmap("By hour and month", "Local hour", "Month", *axes, [numbers(row) for row in grid], scale),
+        Chart("Through the day", "Local hour", "Intensity, °C", series),
     ]
 
 

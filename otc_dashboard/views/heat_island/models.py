@@ -132,7 +132,7 @@ def pattern_map(pattern: Pattern, places: Places) -> Map:
     measured = zip(contest.rows.tolist(), contest.observed.tolist(), strict=True)
     stations = {int(pattern.used[row]): (learned.names[row], value) for row, value in measured}
     share = wording.percent(pattern.unlike.sum() / max(1, np.isfinite(pattern.values).sum()))
-    caption = f"Dots are measured; the rest is estimated. Faint places ({share}) are unlike any station."
+    caption = f"Dots are measured; the rest is estimated. Stippled places ({share}) are unlike any station."
     legend = f"{learned.target}, {learned.unit}"
     return surface_map(f"{learned.target}, learned", legend, caption, places, pattern.values, stations, pattern.unlike)
 
@@ -142,8 +142,8 @@ def learned_section(learned: Learned, surface: Map | None = None) -> Section:
     contest = learned.contest
     blocks: list[Block] = [Text(verdict(learned), "lead" if contest.has_skill else "warning"), _figures(learned)]
     blocks += [surface] if surface and contest.has_skill else []
-    blocks += [_first_week(contest) if learned.kind == "temporal" else _against_observed(learned)]
     blocks += [_importance(contest)] if contest.has_skill else []
+    blocks += [_first_week(contest) if learned.kind == "temporal" else _against_observed(learned)]
     blocks += [model_table(learned), *(Text(note, "note") for note in learned.notes)]
     return Section(f"{TITLES[learned.kind]}: {learned.target[0].lower()}{learned.target[1:]}", blocks)
 

@@ -11,6 +11,8 @@ from otc_dashboard.records import Bools, Floats
 from otc_dashboard.views.blocks import Map
 from otc_dashboard.views.colours import sequential
 
+STIPPLE = 0.17  # of a cell, left blank on each side of a doubtful one
+
 
 def numbers(values: Floats) -> list[float | None]:
     return [value if np.isfinite(value) else None for value in np.asarray(values, float).round(5).tolist()]
@@ -34,6 +36,9 @@ def surface_map(
     x, y = np.meshgrid(places.grid.x_edges, places.grid.y_edges)
     known = np.isfinite(cells)
     boxes = shapely.box(x[:-1, :-1], y[:-1, :-1], x[1:, 1:], y[1:, 1:]).ravel()[known]
+    if doubtful is not None:  # faint alone would read as cool
+        shrunk = shapely.buffer(boxes, -STIPPLE * (x[0, 1] - x[0, 0]), join_style="mitre")
+        boxes = np.where(doubtful[known], shrunk, boxes)
     shapes = np.concatenate([boxes, shapely.points(places.points[list(stations)])])
     names = [""] * len(boxes) + [name for name, _ in stations.values()]
     values = np.concatenate([cells[known], [value for _, value in stations.values()]])

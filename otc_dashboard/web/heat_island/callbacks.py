@@ -131,10 +131,13 @@ def _register_jobs(app: Dash) -> None:
         Input("island-plan", "n_clicks"),
         Input("island-request", "data"),
         State("island-view", "value"),
+        State("island-place", "value"),
         State(JOB.started, "data"),
         prevent_initial_call=True,
     )
-    def start(_train: int, _plan: int, request: Request | None, view: str, earlier: str | None) -> tuple[Any, ...]:
+    def start(
+        _train: int, _plan: int, request: Request | None, view: str, place: str | None, earlier: str | None
+    ) -> tuple[Any, ...]:
         pressed = {"island-train", "island-plan"} & set(ctx.triggered_prop_ids.values())
         if request is None or not pressed:
             return no_update, no_update, None
@@ -147,7 +150,7 @@ def _register_jobs(app: Dash) -> None:
         if earlier:
             jobs.cancel(earlier)
         task = PLAN if "island-plan" in pressed else view
-        job = jobs.start(work.save, island) if task == PLAN else jobs.start(work.train, island, task)
+        job = jobs.start(work.save, island, place or "") if task == PLAN else jobs.start(work.train, island, task)
         return job, {"task": task, "job": job, "request": request}, None
 
     @app.callback(

@@ -16,7 +16,7 @@ SLUG = "heat-island"
 STATIONS, LAND, ZONES = DropZone("island-stations"), DropZone("island-land"), DropZone("island-zones")
 JOB = JobPanel("island-job")
 MEASURED = "measured"
-VIEWS = {MEASURED: "Measured", "spatial": "Land", "temporal": "Weather", "combined": "Land and weather"}
+VIEWS = {MEASURED: "Measured", "spatial": "Learn from land", "temporal": "Learn from weather", "combined": "From both"}
 READING = (
     *("encoding", "timezone", "stamps", "date_order", "decimal", "variable", "unit"),
     *("crs", "layer", "name_column", "population_column", "cell_size"),
@@ -62,6 +62,7 @@ def _side() -> html.Aside:
             STATIONS.layout("Add your stations", "Tables of temperatures, and of coordinates"),
             LAND.layout("Add land use", "GeoTIFFs, polygons, or a Landsat 8 scene"),
             ZONES.layout("Add zones", "Optional: the areas that share the budget"),
+            dmc.TextInput(id="island-place", label="Name of the place", placeholder="For the plan's title", size="xs"),
             _control("reference", data=[], searchable=True),
             _control("target"),
             html.Div(folds),
@@ -76,7 +77,7 @@ def layout() -> list[Any]:
         dmc.SegmentedControl(id="island-view", data=views, value=MEASURED, size="xs", color="brand"),
         dmc.Button("Train", id="island-train", size="xs", variant="outline", display="none"),
         html.Span(id="island-source", className="note"),
-        dmc.Button("PDF", id="island-pdf", size="xs", variant="default"),
+        dmc.Button("Download PDF", id="island-pdf", size="xs", variant="default"),
         dmc.Button("Open a plan on it", id="island-plan", size="xs"),
     ]
     main = [html.Div(toolbar, className="toolbar"), JOB.layout(), html.Div(id="island-message"), sections_area(SLUG)]

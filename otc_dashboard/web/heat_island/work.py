@@ -60,8 +60,8 @@ def train(island: Island, task: str, progress: Progress) -> Section:
     return learned_section(island.temporal(progress) if task == "temporal" else island.combined(progress))
 
 
-def save(island: Island, progress: Progress) -> str:
+def save(island: Island, place: str, progress: Progress) -> str:
     """Store the study under a name that is not taken."""
-    place = "Ghent" if island.is_example else island.stations.source.partition(".")[0][:80]
-    name = distinct((*(entry.name for entry in store.entries()), f"Heat island of {place}"))[-1]
+    place = " ".join(place.split())[:80] or ("Ghent" if island.is_example else "Our")
+    name = distinct((*(entry.name for entry in store.entries()), f"{place} heat island"))[-1]
     return island.save(name, progress=progress)
