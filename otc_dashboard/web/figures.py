@@ -185,7 +185,7 @@ def map_figure(block: Map) -> Figure:
     ]
     if block.outlines is not None:
         edges = _outline(shapely.simplify(block.outlines, (east - west) / 1200), INK, False, False)
-        data.append({**edges, "fill": "none", "opacity": 0.7})
+        data.append({**edges, "fill": "none", "line": {"color": INK, "width": 0.7}})
     for chosen, marker in (
         (named & ~is_point, {"opacity": 0}),
         (is_point, {"size": 10, "line": {"color": INK, "width": 1}}),
