@@ -112,8 +112,9 @@ def _grid_map(study: Study, survey: Survey) -> Block:
 def _cells(site: Site, values: Floats, frame: tuple[float, float, float, float]) -> tuple[Shapes, Floats]:
     """The cells within a frame, in the site's projection. In a fine grid, one stands for a square of them."""
     grid, (x, y) = site.grid, np.linspace(frame[:2], frame[2:], 4 * _CELLS_A_SIDE).T
+    east, north = np.meshgrid(x, y)
     with np.errstate(invalid="ignore"):  # A corner of a very wide frame may be beyond the projection.
-        found = np.unique(site.cells_at(*np.meshgrid(x, y), site.crs))
+        found = np.unique(site.cells_at(east, north, site.crs))
     stride = math.ceil(max(np.ptp(x), np.ptp(y)) / 1000 / math.sqrt(site.cell_area) / _CELLS_A_SIDE)
     found = found[(found >= 0) & np.isfinite(values[found])]
     corners, first = np.unique(np.array(np.divmod(found, grid.shape[1])) // stride * stride, axis=1, return_index=True)
