@@ -53,6 +53,17 @@ def score(plan: Plan, split: Split | None = None) -> Score:
     )
 
 
+def need_weights(plan: Plan) -> Floats:
+    """What a degree of cooling is worth in each piece. Where there is no stress it is worth nothing."""
+    return plan.problem.people * np.maximum(plan.problem.need, 0)
+
+
+def advantage(plan: Plan, rival: Split) -> float | None:
+    """The plan's cooling over the rival's, both weighted by need; None where the rival has none."""
+    own, other = (float(need_weights(plan) @ plan.problem.cooling(split.spend)) for split in (plan.split, rival))
+    return own / other if other > 0 else None
+
+
 def in_proportion(plan: Plan, shares: Floats) -> Split:
     """The budget in proportion to ``shares``, over the zones that have data."""
     shares = shares * plan.known

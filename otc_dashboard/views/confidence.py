@@ -40,8 +40,8 @@ _FUNDING = Scale(
     [f"{percent(RARE)} of draws or fewer", "under half", "half or more", f"{percent(SURE)} or more"],
 )
 _OTHER_AIM = (
-    "The plan does not aim at the best average alone: it also follows need, risk and your rules, "
-    "so a plain split can match or beat its average."
+    "The plan does not aim at the most benefit alone: it also follows your objective, risk aversion and rules, "
+    "so a plain split can match or beat it."
 )
 _NOTHING = "Nothing is allocated, so there is no cooling to doubt."
 
@@ -79,7 +79,7 @@ def outlook_figures(plan: Plan, outlook: Outlook) -> Figures:
             Figure(
                 chance(beats.value),
                 f"Chance of beating a split by {'population' if plan.zoning.has_people else 'area'}",
-                f"in {terms.per_resident.lower()}",
+                f"in {terms.cooling}, weighted by need",
             ),
         ]
     )

@@ -6,7 +6,7 @@ from otc_dashboard.planning.confidence.ranges import quick_outlook
 from otc_dashboard.planning.notes import unallocated_reason
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.reasons import drivers
-from otc_dashboard.planning.scoring import by_population, score
+from otc_dashboard.planning.scoring import advantage, by_population, score
 from otc_dashboard.views.blocks import Figure, Figures
 from otc_dashboard.views.terms import Terms
 from otc_dashboard.wording import count, degrees, fixed, listed, percent
@@ -69,7 +69,7 @@ def degree_range(low: float, high: float) -> str:
 
 def headline_figures(plan: Plan) -> Figures:
     terms, rival = Terms(plan), by_population(plan)
-    own, plain, outlook = score(plan), score(plan, rival), quick_outlook(plan, rival)
+    own, ratio, outlook = score(plan), advantage(plan, rival), quick_outlook(plan, rival)
     everyone, basis = float(plan.zoning.exposed.sum()), "population" if plan.zoning.has_people else "area"
 
     def likely(low: float, high: float) -> str:
@@ -90,7 +90,7 @@ def headline_figures(plan: Plan) -> Figures:
                 f"{percent(own.reached / everyone)} of all" if everyone else "",
             ),
             Figure(
-                f"{own.cooling / plain.cooling:.2f} ×" if plain.cooling > 0 else "–",
+                "–" if ratio is None else f"{ratio:.2f} × benefit",
                 f"Against a split by {basis}",
                 compared if own.cooling > 0 else "",
             ),

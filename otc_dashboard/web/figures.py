@@ -188,7 +188,7 @@ def map_figure(block: Map) -> Figure:
         data.append({**edges, "fill": "none", "line": {"color": INK, "width": 0.7}})
     for chosen, marker in (
         (named & ~is_point, {"opacity": 0}),
-        (is_point, {"size": 10, "line": {"color": INK, "width": 1}}),
+        (is_point, {"size": 11, "line": {"color": "white", "width": 2}}),
     ):
         chosen = chosen & ~shapely.is_empty(block.shapes)
         x, y = shapely.get_coordinates(shapely.point_on_surface(block.shapes[chosen])).round().T.tolist()
@@ -207,6 +207,8 @@ def map_figure(block: Map) -> Figure:
                 "hovertemplate": "%{text}<extra></extra>",
             }
         )
+    ring = {"size": 14, "symbol": "circle-open", "color": INK}
+    data.append({"x": x, "y": y, "mode": "markers", "marker": ring, "hoverinfo": "skip"})
     hidden = {"visible": False, "fixedrange": True}
     return {
         "data": data,

@@ -1,6 +1,6 @@
 """What a split of the money achieves in each drawn world."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from otc_dashboard.planning.confidence.doubts import Doubts, Worlds, doubts_of
 from otc_dashboard.planning.plan import Plan, Split
-from otc_dashboard.planning.scoring import by_population, score
-from otc_dashboard.records import Floats, Ints
+from otc_dashboard.planning.scoring import by_population, need_weights, score
+from otc_dashboard.records import Bools, Floats, Ints
 from otc_dashboard.risk.sampling import RANGE, Estimate, Method, chance_of, mean_of
 
 QUICK_ENTRIES = 400
@@ -36,6 +36,10 @@ class Bought:
         counted = float(plan.zoning.exposed @ plan.known[plan.problem.zone])
         depth = split.spend[piece, measure] / plan.offer.cost[piece, measure]
         return cls(doubts, piece, measure, depth, plan.zoning.exposed[piece] / max(counted, 1e-300))
+
+    def by_need(self, plan: Plan) -> Self:
+        """With people weighted as the plan weighs them, so that ``city`` gives the benefit."""
+        return replace(self, weight=need_weights(plan)[self.piece])
 
     def thinned(self, most: int = QUICK_ENTRIES) -> Self:
         """At most so many entries, spaced evenly through the city's cooling and weighted to give the same total."""
@@ -89,23 +93,30 @@ class Outlook:
     beats_population: Estimate
 
 
-def outlook_from(plan: Plan, own: Floats, rival: Floats, method: Method) -> Outlook:
-    """From the cooling per resident in each draw: the plan's ``own``, and that of a split by population."""
+def beats(own: Bought, rival: Bought, worlds: Worlds) -> Bools:
+    ours, theirs = own.city(worlds), rival.city(worlds)
+    return ours > theirs + _TIE * np.abs(theirs)
+
+
+def outlook_from(plan: Plan, own: Floats, ahead: Bools, method: Method) -> Outlook:
+    """From the cooling per resident in each draw, and whether the benefit is ``ahead`` of a split by population's."""
     low, median, high = np.quantile(own, [RANGE[0], 0.5, RANGE[1]]).tolist()
     stated = score(plan)
     funded = stated.cooling_where_funded / stated.cooling if stated.cooling else 0.0
-    reaches, beats = own >= plan.scenario.target, own > rival + _TIE * np.abs(rival)
-    chances = chance_of(reaches, method), chance_of(beats, method)
+    chances = chance_of(own >= plan.scenario.target, method), chance_of(ahead, method)
     return Outlook(len(own), low, median, high, low * funded, high * funded, mean_of(own, method), *chances)
 
 
-def quick_cooling(plan: Plan, rival: Split | None = None) -> tuple[Floats, Floats]:
+def quick_cooling(plan: Plan) -> tuple[Floats, Floats]:
     """The plan's cooling per resident in each of the quick draws, and that of the split by population."""
     doubts = doubts_of(plan)
-    own, other = (Bought.of(plan, doubts, split).thinned() for split in (plan.split, rival or by_population(plan)))
+    own, other = (Bought.of(plan, doubts, split).thinned() for split in (plan.split, by_population(plan)))
     return own.city(doubts.quick), other.city(doubts.quick)
 
 
 def quick_outlook(plan: Plan, rival: Split | None = None) -> Outlook:
     """The ranges that every view and report shows. ``rival`` is the split by population, if it is at hand."""
-    return outlook_from(plan, *quick_cooling(plan, rival), "plain")
+    doubts = doubts_of(plan)
+    own, other = (Bought.of(plan, doubts, split) for split in (plan.split, rival or by_population(plan)))
+    ahead = beats(own.by_need(plan).thinned(), other.by_need(plan).thinned(), doubts.quick)
+    return outlook_from(plan, own.thinned().city(doubts.quick), ahead, "plain")

@@ -11,7 +11,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.planning.confidence.doubts import doubts_of
 from otc_dashboard.planning.confidence.exact import ExactZones, simulate_zones
 from otc_dashboard.planning.confidence.funding import ZoneOutlook, solved_again, zone_outlook_from
-from otc_dashboard.planning.confidence.ranges import Bought, Outlook, outlook_from
+from otc_dashboard.planning.confidence.ranges import Bought, Outlook, beats, outlook_from
 from otc_dashboard.planning.confidence.settings import Sampling
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scoring import by_population
@@ -85,8 +85,9 @@ def simulate(plan: Plan, progress: Progress = lambda fraction, message: None, **
     city = []
     for z in batches(draws, 0, 0.3, "Drawing the plan's outcomes"):
         worlds = doubts.worlds(z)
-        city.append([own.city(worlds), rival.city(worlds), *([tilt.terms(cooling, z)] if tilt else [])])
-    ours, theirs, *terms = np.hstack(city)
+        ahead = beats(own.by_need(plan), rival.by_need(plan), worlds)
+        city.append([own.city(worlds), ahead, *([tilt.terms(cooling, z)] if tilt else [])])
+    ours, wins, *terms = np.hstack(city)
 
     solves = min(_affordable(draws, _SOLVED_PIECES // len(plan.problem.zone)), _MOST_SOLVES)
     drawn = map(doubts.worlds, batches(solves, 0.3, 0.3, "Solving the plan again"))
@@ -104,7 +105,7 @@ def simulate(plan: Plan, progress: Progress = lambda fraction, message: None, **
     return Simulation(
         plan,
         sampling,
-        outlook_from(plan, ours, theirs, method),
+        outlook_from(plan, ours, wins > 0, method),
         float(ours.std(ddof=1)),
         convergence(ours, method),
         {n: found.as_chance() for row in terms for n, found in convergence(row, method).items()},

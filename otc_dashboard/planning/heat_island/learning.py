@@ -34,7 +34,7 @@ def silent(share: float, doing: str) -> None:
 def _need_libraries() -> None:
     if missing := [name for name in ("jax", "optax", "sklearn", "statsmodels") if not importlib.util.find_spec(name)]:
         raise InputError(
-            f"Training needs {wording.listed(missing)}. Install the extra with: pip install 'otc-dashboard[learn]'"
+            f"Training needs {wording.listed(missing)}. Install the extra from the checkout: pip install '.[learn]'"
         )
 
 

@@ -1,12 +1,14 @@
 """Named parts of the year, as a user types them."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from otc_dashboard.records import Bools, Ints, Times
+if TYPE_CHECKING:  # the command line reads seasons before it needs numpy
+    from otc_dashboard.records import Bools, Floats, Ints, Times
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 PAPER = "{}: 30 Apr to 7 Sep; {}: 1 Nov to 28 Feb"
@@ -60,6 +62,7 @@ def parse(text: str) -> tuple[Season, ...]:
     return tuple(seasons)
 
 
-def usual(latitude: np.ndarray) -> tuple[Season, ...]:
+def usual(latitude: Floats) -> tuple[Season, ...]:
     """The paper's two, whose names change places south of the equator."""
-    return parse(PAPER.format("Winter", "Summer") if np.nansum(latitude) < 0 else PAPER.format("Summer", "Winter"))
+    southern = (latitude < 0).sum() > (latitude > 0).sum()
+    return parse(PAPER.format("Winter", "Summer") if southern else PAPER.format("Summer", "Winter"))
