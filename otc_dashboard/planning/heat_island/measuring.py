@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from otc_dashboard.planning.heat_island import seasons
 from otc_dashboard.planning.heat_island.seasons import YEAR, Season
 from otc_dashboard.planning.heat_island.settings import DAY, NIGHT, MeasureSettings, Target
 from otc_dashboard.readers import names
-from otc_dashboard.readers.stations.steps import local_times
+from otc_dashboard.readers.stations.steps import local_times, part_of
 from otc_dashboard.records import AIR, Bools, Floats, Ints, Stations, Times
 from otc_dashboard.uhi import quality
 from otc_dashboard.uhi.intensity import Summary, means, suggest_reference, summarise
@@ -149,17 +148,6 @@ def screened(stations: Stations) -> tuple[Stations, Bools, Bools]:
     return replace(stations, values=values), frozen, impossible
 
 
-def _part(stations: Stations, steps: Bools, kept: Bools) -> Stations:
-    return replace(
-        stations,
-        names=tuple(compress(stations.names, kept)),
-        longitude=stations.longitude[kept],
-        latitude=stations.latitude[kept],
-        times=stations.times[steps],
-        values={variable: series[np.ix_(steps, kept)] for variable, series in stations.values.items()},
-    )
-
-
 def measure(stations: Stations, settings: MeasureSettings) -> Measurement:
     named = seasons.parse(settings.seasons) if settings.seasons else seasons.usual(stations.latitude)
     local = local_times(stations)
@@ -169,7 +157,7 @@ def measure(stations: Stations, settings: MeasureSettings) -> Measurement:
         raise InputError(f"{stations.source} runs from {first} to {last}, which has none of the chosen days.", "first")
     clean, *flags = screened(stations)
     kept = np.any([np.isfinite(series).any(axis=0) for series in stations.values.values()], axis=0)
-    clean = _part(clean, steps, kept)
+    clean = part_of(clean, steps, kept)
     frozen, impossible = (flag[np.ix_(steps, kept)].sum(axis=0) * stations.step_hours for flag in flags)
     suggested = suggest_reference(clean.values[AIR], within(local[steps], NIGHT))
     reference = find_station(clean, settings.reference, "reference") if settings.reference else suggested

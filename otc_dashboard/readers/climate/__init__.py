@@ -4,6 +4,5 @@ from otc_dashboard.readers.climate.describing import describe_climate
 from otc_dashboard.readers.climate.formats import is_climate_file
 from otc_dashboard.readers.climate.merging import merge
 from otc_dashboard.readers.climate.reading import read_climate
-from otc_dashboard.readers.climate.writing import write_climate
 
-__all__ = ["describe_climate", "is_climate_file", "merge", "read_climate", "write_climate"]
+__all__ = ["describe_climate", "is_climate_file", "merge", "read_climate"]

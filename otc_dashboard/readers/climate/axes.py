@@ -103,7 +103,7 @@ def placement(source: Source, variable: DataArray, axes: Axes, options: ReadOpti
 def _stated_crs(source: Source, variable: DataArray) -> str | None:
     names = [*text(variable, "grid_mapping").replace(":", " ").split(), "spatial_ref", "crs", "rotated_pole"]
     mapping = next((dict(source.variables[name].attrs) for name in names if name in source.variables), {})
-    for name in ("otc_crs", "crs_wkt", "spatial_ref"):
+    for name in ("crs_wkt", "spatial_ref"):
         if isinstance(mapping.get(name), str) and mapping[name]:
             return str(mapping[name])
     if "grid_mapping_name" in mapping:

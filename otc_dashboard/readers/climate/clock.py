@@ -91,8 +91,6 @@ def read_clock(source: Source, variable: DataArray, time: DataArray) -> Clock:
     if instants is None and from_grib and (times != times.astype("M8[D]")).any():
         instants = True  # ECMWF stamps its daily and monthly means at midnight
     period = _FREQUENCY_HOURS.get(text(source.data, "frequency").lower())
-    if isinstance(stated := time.attrs.get("step_hours"), float) and 0 < stated < 1e6:
-        period = stated
     if text(variable, "GRIB_stepType") in ("avgua", "avgid", "avgad") or text(source.data, "stream") in MONTHLY_STREAMS:
         instants, period = False, _FREQUENCY_HOURS["mon"]
     if spans is not None and not instants and (lengths := (spans[:, 1] - spans[:, 0]) / HOUR).min() >= 23:

@@ -18,7 +18,7 @@ _WIDE = 5.0  # degrees: a grid this wide is not of one city
 def place_zone(grid: Grid, source: Source, options: ReadOptions, place: Place | None) -> tuple[str, tuple[str, ...]]:
     """The zone, and a note where it was chosen from several."""
     stated = text(source.data, "timezone")
-    if "/" not in stated and "otc_format" not in source.data.attrs:
+    if "/" not in stated:
         stated = ""  # a bare "UTC" tells of the stamps, not of the place
     if name := options.timezone or stated:
         return zone_name(named_zone(name, "timezone")), ()

@@ -1,6 +1,5 @@
 """From files to one ``Climate``."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,9 +16,6 @@ from otc_dashboard.readers.climate.sources import Source, text
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import AIR, Climate
 
-FORMAT = 1
-"""The version of the files that ``write_climate`` makes."""
-
 
 def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | None = None) -> Climate:
     """The climate in one or more files, folders or zip archives, which may split it by time, by variable or both.
@@ -34,9 +30,6 @@ def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | Non
         for source in open_sources(Path(path), options)
     ]
     wrf.check_one_fixed_domain(sources)
-    written = len(sources) == 1 and "otc_format" in sources[0].data.attrs
-    if written:
-        options = ReadOptions(timezone=options.timezone)
     inputs = Inputs(sources, options, place)
     temperature = inputs.climate(AIR) if inputs.has(AIR) else None
     humidity = derived.humidity(inputs)
@@ -52,8 +45,7 @@ def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | Non
             "variable",
         )
     climate = merge(parts)
-    climate = replace(climate, source=name, label=_label(sources), notes=(*climate.notes, *_step_notes(climate)))
-    return _as_written(climate, sources[0]) if written else climate
+    return replace(climate, source=name, label=_label(sources), notes=(*climate.notes, *_step_notes(climate)))
 
 
 def _listed(names: list[str]) -> str:
@@ -63,12 +55,7 @@ def _listed(names: list[str]) -> str:
 
 def _label(sources: Sequence[Source]) -> str:
     labels = [text(source.data, "caveat")[:200] for source in sources if text(source.data, "caveat")]
-    about = " ".join(
-        text(s.data, name)
-        for s in sources
-        if "otc_format" not in s.data.attrs
-        for name in ("title", "source", "comment")
-    )
+    about = " ".join(text(s.data, name) for s in sources for name in ("title", "source", "comment"))
     if re.search(r"\bsynthetic\b(?! aperture)", about, re.I) and "synthetic" not in " ".join(labels).lower():
         labels.insert(0, "Synthetic climate")
     return ", ".join(dict.fromkeys(labels))
@@ -88,15 +75,3 @@ def _step_notes(climate: Climate) -> list[str]:
         else f"{days:.0f}-day"
     )
     return [f"The climate holds {kind} values. They have no hours of the day, and hide the hottest ones."]
-
-
-def _as_written(climate: Climate, source: Source) -> Climate:
-    """A climate that ``write_climate`` stored keeps what was said of it then."""
-    if text(source.data, "otc_format") != str(FORMAT):
-        raise InputError(f"{source.name} was written by a newer OTC Dashboard. Update it to read this file.")
-    try:
-        about = json.loads(text(source.data, "otc_about"))
-        origins = {name: str(about["origins"][name]) for name in climate.fields if name in about["origins"]}
-        return replace(climate, source=str(about["source"]), origins=origins, notes=tuple(map(str, about["notes"])))
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"The description inside {source.name} is damaged. Export the study again.") from None
