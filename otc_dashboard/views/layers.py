@@ -68,7 +68,8 @@ def grid_picture(model: Model, variable: str | None) -> Picture:
     centres = (np.arange(_PIXELS) + 0.5) / _PIXELS
     top, bottom = np.arcsinh(np.tan(np.radians([north, south])))
     latitude = np.degrees(np.arctan(np.sinh(top + (bottom - top) * centres)))
-    cells = site_of(model.study).cells_at(*np.meshgrid(west + (east - west) * centres, latitude), "EPSG:4326")
+    x, y = np.meshgrid(west + (east - west) * centres, latitude)
+    cells = site_of(model.study).cells_at(x, y, "EPSG:4326")
 
     values = np.r_[cell_means(model, variable), np.nan]
     label, unit = VARIABLES[variable] if variable else (model.index.label, "°C")

@@ -98,7 +98,9 @@ def test_cooling_per_million():
 
 
 def test_the_tables_add_up_and_say_what_was_changed():
-    plan = two_zones(catalogue=[TREES.but(cost=500), ROOFS, GREEN.but(enabled=False)], objective="markowitz", budget=40e6)
+    plan = two_zones(
+        catalogue=[TREES.but(cost=500), ROOFS, GREEN.but(enabled=False)], objective="markowitz", budget=40e6
+    )
     found = tables(plan)
     assert found["By measure"][-1]["name"] == "Nothing left to buy"
     assert sum(row["amount"] for row in found["By measure"]) == sum(row["amount"] for row in found["By zone"]) == 40e6

@@ -1,0 +1,140 @@
+"""Each numerical stage beside its peer, with a check that the answers agree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import geopandas
+import numpy as np
+
+from benchmarks import peers
+from benchmarks.large_city import write_grid, write_zones
+from benchmarks.timing import Row, agree, timed
+from otc_dashboard.allocation.solver import Market
+from otc_dashboard.comfort.indices import INDICES
+from otc_dashboard.files import shipped
+from otc_dashboard.planning import cache
+from otc_dashboard.planning.assessment import assess
+from otc_dashboard.planning.defaults import resolved
+from otc_dashboard.planning.loading import load_study
+from otc_dashboard.planning.plan import Plan, make_plan
+from otc_dashboard.planning.scenario import Scenario
+from otc_dashboard.planning.study import Study
+from otc_dashboard.records import AIR, VARIABLES, Floats
+
+_PLAIN = Scenario(steps="all", climate_error="none")
+_PET_SAMPLE, _GX2_SAMPLE = 1500, 8
+
+
+@dataclass(frozen=True)
+class City:
+    label: str
+    climate: Path
+    zones: Path
+
+    def study(self) -> Study:
+        return load_study(self.climate, self.zones)
+
+
+def cities(folder: Path) -> tuple[City, City]:
+    """The demo's month on its subzones, and a made-up month with more cells and zones."""
+    subzones = folder / "subzones.gpkg"
+    geopandas.read_file(shipped("data") / "singapore_zones.gpkg", layer="subzones").to_file(subzones)
+    return (
+        City("323 zones", shipped("data") / "singapore_april.nc", subzones),
+        City("5,000 zones", write_grid(folder, 720, 10_000), write_zones(folder, 5000)),
+    )
+
+
+def _means(study: Study, **settings: object) -> Floats:
+    return assess(study, resolved(study, _PLAIN.but(index="air-temperature", **settings))).risk.zones.mean
+
+
+def zone_statistics(city: City) -> Iterator[Row]:
+    def from_file() -> Floats:
+        cube = peers.read_cube(city.climate, (AIR,))
+        return peers.zone_means(cube[AIR].to_numpy(), cube, geopandas.read_file(city.zones))
+
+    (ours, found), (theirs, expected) = timed(lambda: _means(city.study()), 5, cache.forget), timed(from_file, 1)
+    agree("The zones' mean", np.abs(found - expected).max(), 1e-3)
+    yield Row(f"Zone statistics of a month from the file, {city.label}", ours, "exactextract", theirs, 10)
+
+    first, cube, zones = city.study(), peers.read_cube(city.climate, (AIR,)), geopandas.read_file(city.zones)
+    layer = replace(next(iter(first.zone_sets.values())), population=None)
+    shifted = zones.set_geometry(zones.translate(70, 40))
+    sets = {"First": layer, "New": replace(layer, shapes=shifted.geometry.to_numpy())}
+    study = replace(first, zone_sets=sets, population=None)
+    ours, found = timed(lambda: _means(study, zone_set="New"), 5, lambda: (cache.forget(), _means(study)))  # type: ignore[func-returns-value]
+    theirs, expected = timed(lambda: peers.zone_means(cube[AIR].to_numpy(), cube, shifted), 1)
+    agree("The new zones' mean", np.abs(found - expected).max(), 1e-3)
+    yield Row(f"New zones in a window already read, {city.label}", ours, "exactextract", theirs, 200)
+
+
+def value_at_risk(city: City) -> Iterator[Row]:
+    zones = make_plan(city.study()).assessment.risk.zones
+    ours, found = timed(lambda: zones[:].quantile(0.9), 9)
+    rows = np.linspace(0, len(found) - 1, _GX2_SAMPLE).astype(int)
+    theirs, expected = timed(lambda: [peers.gx2_quantile(zones[row : row + 1], 0.9) for row in rows], 1)
+    agree("The value at risk", (np.abs(found[rows] - expected) / np.sqrt(zones.variance[rows])).max(), 1e-3)
+    yield Row(
+        f"Value at risk, {city.label}",
+        ours,
+        f"gx2, scaled from {len(rows)} zones",
+        theirs * len(found) / len(rows),
+        2000,
+    )
+
+
+def allocation(city: City) -> Iterator[Row]:
+    study = city.study()
+    for measures, label in (("generic", "one measure"), ("catalogue", "five measures")):
+        yield _allocation(make_plan(study, Scenario.checked({"measures": measures})), label)
+
+
+def _allocation(plan: Plan, label: str) -> Row:
+    problem, budget, limits, c = plan.problem, plan.scenario.budget, plan.limits, 25.0
+    ours, spend = timed(lambda: Market(problem, c).solve(budget, limits.floor, limits.cap), 15)
+    solve = peers.cvxpy_solver(problem, budget)
+    solve(10)
+    theirs, cooling = timed(partial(solve, c), 3)
+    own, other = (np.dot(problem.benefit(found), (1, -c)) for found in (problem.cooling(spend), cooling))
+    agree("The optimum", abs(own / other - 1), 1e-4)
+    return Row(f"Allocation, {len(problem.zone):,} pieces, {label}", ours, "cvxpy, parametrised and warm", theirs, 10)
+
+
+def whole_job(city: City) -> Iterator[Row]:
+    """Libraries are imported and compiled beforehand, on both sides."""
+
+    def ours(index: str) -> tuple[float, Plan]:
+        scenario = _PLAIN.but(index=index, measures="generic")
+        return timed(lambda: make_plan(city.study(), scenario), 3, cache.forget)
+
+    reading, cube = timed(lambda: peers.read_cube(city.climate), 1)
+    rivals = {"thermofeel": peers.utci_by_thermofeel, "pythermalcomfort": peers.utci_by_pythermalcomfort}
+    peers.utci_by_pythermalcomfort(*np.full((4, 2), 20.0))
+    runs = {name: timed(partial(peers.at_each_step, index, cube), 1) for name, index in rivals.items()}
+    fastest = min(runs, key=lambda name: runs[name][0])
+    averaging, means = timed(lambda: peers.zone_means(runs[fastest][1], cube, geopandas.read_file(city.zones)), 1)
+    seconds, plan = ours("utci")
+    rest = reading + averaging + timed(lambda: peers.cvxpy_solver(plan.problem, plan.scenario.budget)(10), 1)[0]
+    agree("The zones' mean UTCI", np.abs(plan.assessment.risk.zones.mean - means).max(), 0.15)
+    yield Row(
+        f"File to plan, UTCI, {city.label}", seconds, f"{fastest}, exactextract, cvxpy", runs[fastest][0] + rest, 3
+    )
+
+    points = np.stack([cube[variable].to_numpy().ravel() for variable in VARIABLES])
+    points = points[:, np.isfinite(points).all(axis=0)]
+    sample = points[:, np.random.default_rng(0).integers(points.shape[1], size=_PET_SAMPLE)].astype(float)
+    exact, values = timed(lambda: INDICES["pet"](sample), 1)
+    seconds, plan = ours("pet")
+    assert plan.assessment.model is not None
+    agree("The mean PET", abs(float(np.mean(plan.assessment.model.fit.surrogate(sample) - values))), 0.15)
+    peer = f"pythermalcomfort, scaled from {_PET_SAMPLE:,} points; exactextract, cvxpy"
+    yield Row(f"File to plan, PET, {city.label}", seconds, peer, exact * points.shape[1] / _PET_SAMPLE + rest, 1000)
+
+
+def rows(both: tuple[City, City]) -> Iterator[Row]:
+    for stage in (zone_statistics, value_at_risk, allocation, whole_job):
+        for city in both:
+            yield from stage(city)

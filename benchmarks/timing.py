@@ -1,0 +1,58 @@
+"""Timing, and one line of the table."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from otc_dashboard.wording import rounded
+
+T = TypeVar("T")
+
+
+def timed(work: Callable[[], T], repeats: int = 5, before: Callable[[], object] = lambda: None) -> tuple[float, T]:
+    """The median time in seconds, and the last result. ``before`` runs ahead of each repeat, untimed."""
+    times = []
+    for _ in range(repeats):
+        before()
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times), result
+
+
+def duration(seconds: float) -> str:
+    return f"{rounded(1000 * seconds, 2 if seconds < 0.1 else 3)} ms" if seconds < 1 else f"{rounded(seconds)} s"
+
+
+@dataclass(frozen=True)
+class Row:
+    """``target`` is how many times faster than a peer we aim to be, or how much slower than a ``floor`` at most."""
+
+    stage: str
+    ours: float
+    peer: str
+    theirs: float
+    target: float
+    floor: bool = False
+
+    def cells(self) -> list[str]:
+        ratio = self.ours / self.theirs if self.floor else self.theirs / self.ours
+        met = ratio <= self.target if self.floor else ratio >= self.target
+        found = f"{ratio:.2f}× its time" if self.floor else f"{rounded(ratio, 3 if ratio < 100 else 2)}× faster"
+        aim = f"within {self.target:g}×" if self.floor else f"{self.target:,g}×"
+        return [
+            self.stage,
+            duration(self.ours),
+            self.peer,
+            duration(self.theirs),
+            found,
+            aim,
+            "met" if met else "**missed**",
+        ]
+
+
+def agree(what: str, gap: float, tolerance: float) -> None:
+    if not gap <= tolerance:
+        raise SystemExit(f"{what} differs from its peer's by {gap:.3g}, more than {tolerance:g}.")
