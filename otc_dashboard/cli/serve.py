@@ -1,5 +1,6 @@
 """``otc-dashboard serve``."""
 
+import os
 from typing import Any
 
 import click
@@ -16,6 +17,9 @@ from otc_dashboard.cli.study import study_from, study_options
 @scenario_options
 def serve(host: str, port: int, open_browser: bool, **values: Any) -> None:
     """Run the dashboard. With no files, on the Singapore demo."""
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # its idle threads spin, and take the processors from other users
     from otc_dashboard.web.server import run
 
     study = study_from(values)

@@ -14,7 +14,7 @@ import thermofeel
 from otc_dashboard.comfort.air import KELVIN, dew_point, saturation_pressure, vapour_pressure, wind_at
 from otc_dashboard.records import AIR, HUMIDITY, RADIANT, WIND, Bools, Floats
 
-_CHUNK = 8192  # points at a time, so that the libraries' many temporaries stay in the processor's cache
+_CHUNK = 16384  # points at a time, so that the libraries' many temporaries stay in the processor's cache
 _UTCI_WIND, _UTCI_AIR, _UTCI_RADIANT_EXCESS, _UTCI_VAPOUR = (0.5, 17.0), (-50.0, 50.0), (-30.0, 70.0), 50.0
 _STILL_AIR = 0.147  # m/s at 10 m: the 0.1 m/s of PET's reference room at body height
 _BODY_HEIGHT = 1.1  # m

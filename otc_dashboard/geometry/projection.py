@@ -24,6 +24,11 @@ def is_angular(crs: str) -> bool:
     return CRS(crs).is_geographic
 
 
+@lru_cache(maxsize=64)
+def _same(source: str, target: str) -> bool:
+    return transformer(source, target).name == "noop"
+
+
 def near(longitude: Floats, centre: float) -> Floats:
     """The same meridians, within half a turn of ``centre``."""
     return longitude - 360 * np.round((longitude - centre) / 360)
@@ -51,7 +56,7 @@ def metric_crs(candidates: list[str], centre: tuple[float, float]) -> str:
 
 def move(shapes: Shapes, source: str, target: str, centre: tuple[float, float]) -> Shapes:
     """The shapes in another system. Longitudes are kept together around ``centre`` (longitude, latitude)."""
-    if source == target and not is_angular(source):
+    if _same(source, target) and not is_angular(source):
         return shapes
 
     def together(points: Floats, crs: str) -> Floats:

@@ -49,9 +49,10 @@ def _gather(index: Index, inhabited: Bools, daylight: Bools, steps: int, block: 
     m, valid, lived_in = len(block.x), block.valid, inhabited[block.cells]
     cells, by_day = np.zeros((len(inhabited), (m + 1) ** 2)), np.zeros((len(inhabited), m + 1))
     cells[block.cells] = cell_moments(block.x, valid).reshape(-1, (m + 1) ** 2)
-    sunlit = daylight[block.steps].astype(np.float32)
-    x = block.x if valid.all() else np.where(valid, block.x, 0)
-    by_day[block.cells] = np.vstack([sunlit @ valid, sunlit @ x]).T
+    sunlit = daylight[block.steps]
+    lit, x = valid[sunlit], block.x[:, sunlit]
+    sums = (x if lit.all() else np.where(lit, x, 0)).sum(axis=1, dtype=float)
+    by_day[block.cells] = np.vstack([lit.sum(axis=0), sums]).T
     counted = valid & lived_in
     changes = Counter({what: int(np.count_nonzero(found & counted)) for what, found in index.changes(block.x).items()})
     return Moments(cells, by_day, sample(block, lived_in, steps), sample(block, ~lived_in, steps), changes)
