@@ -10,10 +10,12 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate.quantities import QUANTITIES, spelling
 from otc_dashboard.readers.climate.sources import Source, text
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.records import AIR
+from otc_dashboard.records import AIR, RADIANT
 
 _EXTREMES = {"tasmax": 2, "tmax": 2, "tx": 2, "mx2t": 2, "tasmin": 3, "tmin": 3, "tn": 3, "mn2t": 3}
 ALOFT = 4
+_VAGUE = "temperature", "temp", "tmean", "tg"
+_NOT_OF_AIR = re.compile(r"(?i)\b(land[ -]surface|sea[ -]surface|skin|soil|ground temp\w*|globe|wet[ -]bulb|lst|sst)\b")
 
 Rank = tuple[int, int]
 """Of a variable's kind (chosen, ordinary, a daily extreme, aloft) and then of its name. Low is best."""
@@ -59,6 +61,13 @@ def _match(variable: DataArray) -> tuple[str, Rank] | None:
     name, standard = str(variable.name).lower(), text(variable, "standard_name")
     if name in _EXTREMES:
         return AIR, (_EXTREMES[name], 0)
+    if standard == AIR and _WORDS.get(name) == RADIANT:  # CF has no name for it, so files borrow this one
+        standard = ""
+    if name in _VAGUE and standard not in _STANDARD:
+        described = text(variable, "long_name")
+        if _NOT_OF_AIR.search(described) and not re.search(r"(?i)\bair\b|\b2 ?m", described):
+            return None
+        name = "mrt" if quantity_named(described) == RADIANT else name
     quantity = _STANDARD.get(standard) or _WORDS.get(name) or quantity_named(text(variable, "long_name"))
     if not quantity or standard.startswith(("sea_", "soil_")):
         return None

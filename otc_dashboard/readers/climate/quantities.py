@@ -64,13 +64,14 @@ def _quantity(label: str, kind: tuple[str, Units, str], low: float, high: float,
 QUANTITIES: Mapping[str, Quantity] = {
     AIR: _quantity(
         "air temperature", _DEGREES, -95, 70,
-        "tas t2m t2 2t t_2m air_temperature temperature_2m tmp2m tmp_2maboveground temp2m ta_2m tair t_air tmean tg "
-        "air_temp airtemp air temperature temp ta",
+        "tas t2m t2 2t t_2m air_temperature temperature_2m tmp2m tmp_2maboveground temp2m ta_2m tair t_air tmean "
+        "air_temp airtemp air temperature temp ta tg",
         "air_temperature",
     ),
     HUMIDITY: _quantity(
         "relative humidity", ("%", _PERCENT, "% or 1"), -1, 110,
-        "hurs rh2 rh2m r2 2r relhum_2m relative_humidity relative_humidity_2m rh_2maboveground rh rhum relhum humidity",
+        "hurs rh2 rh2m r2 2r relhum_2m relative_humidity relative_humidity_2m rh_2maboveground rh rhum relhum "
+        "rel_hum rel_humidity humidity",
         "relative_humidity",
     ),
     WIND: _quantity(
@@ -83,7 +84,8 @@ QUANTITIES: Mapping[str, Quantity] = {
     ),
     "dew_point": _quantity(
         "dew point", _DEGREES, -110, 50,
-        "d2m 2d td2 td2m td_2m tdps t2mdew dpt_2maboveground dew_point dewpoint dewpoint_temperature_2m tdew td",
+        "d2m 2d td2 td2m td_2m tdps t2mdew dpt_2maboveground dew_point dewpoint dewpoint_temperature_2m tdew td "
+        "dew_point_2m dewpoint_temperature",
         "dew_point_temperature",
     ),
     "mixing_ratio": _quantity("mixing ratio", _FRACTION, -0.001, 0.08, "q2 mixing_ratio", "humidity_mixing_ratio"),

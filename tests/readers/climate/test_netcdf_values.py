@@ -209,3 +209,20 @@ def test_dask_names_a_field_without_reading_it(kit):
     for path in paths:
         path.unlink()
     assert tokenize(fields[0]) == tokenize(fields[0]) != tokenize(fields[1])
+
+
+def test_another_temperature_is_not_taken_for_the_airs(kit):
+    assert kit.values(kit.read(kit.netcdf(Ta=(30, "degC"), Tg=(45, "degC")))) == pytest.approx(30)
+    with pytest.raises(InputError, match="no air temperature"):
+        kit.read(kit.netcdf(temp=(45, "degC", {"long_name": "Land surface temperature"})))
+    above = {"long_name": "Air temperature above the land surface"}
+    assert kit.values(kit.read(kit.netcdf(temp=(31, "degC", above)))) == pytest.approx(31)
+
+
+@pytest.mark.parametrize(
+    ("name", "attributes"), [("Tmrt", {"standard_name": AIR}), ("temp", {"long_name": "Mean radiant temperature"})]
+)
+def test_radiant_temperature_under_a_borrowed_name(kit, name, attributes):
+    climate = kit.read(kit.netcdf(x1=(30, "degC", {"standard_name": AIR}), **{name: (50, "degC", attributes)}))
+    assert kit.values(climate) == pytest.approx(30)
+    assert kit.values(climate, "mean_radiant_temperature") == pytest.approx(50)
