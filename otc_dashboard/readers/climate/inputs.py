@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 from xarray import DataArray
 
-from otc_dashboard.errors import InputError
+from otc_dashboard.errors import InputError, InputErrors
 from otc_dashboard.readers.climate import naming
 from otc_dashboard.readers.climate.accumulation import as_flux
 from otc_dashboard.readers.climate.cubes import Cube, Cubes
 from otc_dashboard.readers.climate.joining import joined
 from otc_dashboard.readers.climate.local_time import Place
-from otc_dashboard.readers.climate.quantities import QUANTITIES
-from otc_dashboard.readers.climate.sources import Source
+from otc_dashboard.readers.climate.quantities import QUANTITIES, spelling
+from otc_dashboard.readers.climate.sources import Source, text
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import Climate, fingerprint
 
@@ -44,6 +44,31 @@ class Inputs:
         names = sorted({name for source in self.sources for name, v in source.variables.items() if v.ndim >= 3})
         names = names or sorted({name for source in self.sources for name in source.variables})
         return ", ".join(names[:40]) + (f" and {len(names) - 40} more" if len(names) > 40 else "") or "no grids"
+
+    def check_units(self, *quantities: str) -> None:
+        """Ask for all the units that are wanting at once."""
+        problems = []
+        for quantity in filter(self.has, quantities):
+            source, variables = self._matches[quantity][0]
+            try:
+                naming.unit_of(source, variables[0], quantity, self.options)
+            except InputError as problem:
+                problems.append(problem)
+        if len(problems) > 1:
+            raise InputErrors(problems)
+
+    def unknown(self, quantity: str) -> list[str]:
+        """The grids that were not recognised, and whose unit would suit a quantity."""
+        known = {str(v.name) for found in self._ranked.values() for ranked in found.values() for _, v in ranked}
+        suited = (
+            name
+            for source in self.sources
+            for name, variable in source.variables.items()
+            if variable.ndim > 2
+            and not text(variable, "standard_name")
+            and spelling(text(variable, "units")) in QUANTITIES[quantity].units.keys() - {"1"}
+        )
+        return sorted(set(suited) - known)
 
     def has(self, *quantities: str) -> bool:
         return all(self._matches[quantity] for quantity in quantities)

@@ -11,10 +11,12 @@ from otc_dashboard.readers.climate.formats import open_sources
 from otc_dashboard.readers.climate.inputs import Inputs
 from otc_dashboard.readers.climate.local_time import Place
 from otc_dashboard.readers.climate.merging import merge
+from otc_dashboard.readers.climate.quantities import QUANTITIES
 from otc_dashboard.readers.climate.radiant import radiant
 from otc_dashboard.readers.climate.sources import Source, text
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.records import AIR, Climate
+from otc_dashboard.records import AIR, VARIABLES, Climate
+from otc_dashboard.wording import listed
 
 
 def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | None = None) -> Climate:
@@ -31,6 +33,7 @@ def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | Non
     ]
     wrf.check_one_fixed_domain(sources)
     inputs = Inputs(sources, options, place)
+    inputs.check_units(*VARIABLES)
     temperature = inputs.climate(AIR) if inputs.has(AIR) else None
     humidity = derived.humidity(inputs)
     parts = [
@@ -38,6 +41,11 @@ def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | Non
     ]
     name = _listed([Path(path).resolve().name for path in paths])
     if not parts:
+        if all(variable.ndim < 2 for source in sources for variable in source.variables.values()):
+            raise InputError(
+                f"{name} holds no grid, only single series: {inputs.held()}. Keep longitude and latitude as "
+                "dimensions when you cut the file, or give the series as a table of stations."
+            )
         usual = "T2, at 2 m" if any(map(wrf.is_wrf, sources)) else "such as tas, t2m or T2"
         raise InputError(
             f"{name} has no air temperature near the ground ({usual}). It holds {inputs.held()}. "
@@ -45,7 +53,18 @@ def read_climate(paths: Sequence[Path], options: ReadOptions, place: Place | Non
             "variable",
         )
     climate = merge(parts)
-    return replace(climate, source=name, label=_label(sources), notes=(*climate.notes, *_step_notes(climate)))
+    notes = *climate.notes, *_step_notes(climate), *_unknown_notes(climate, inputs)
+    return replace(climate, source=name, label=_label(sources), notes=notes)
+
+
+def _unknown_notes(climate: Climate, inputs: Inputs) -> list[str]:
+    """A variable under an unusual name would otherwise be missed in silence, and the plan made on a poorer index."""
+    return [
+        f"No {QUANTITIES[variable].label} was found. If it is among the unused variables ({listed(unknown)}), "
+        f"name it with --variable {variable}=NAME."
+        for variable in VARIABLES
+        if variable not in climate.fields and (unknown := inputs.unknown(variable))
+    ]
 
 
 def _listed(names: list[str]) -> str:

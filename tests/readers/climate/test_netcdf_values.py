@@ -226,3 +226,20 @@ def test_radiant_temperature_under_a_borrowed_name(kit, name, attributes):
     climate = kit.read(kit.netcdf(x1=(30, "degC", {"standard_name": AIR}), **{name: (50, "degC", attributes)}))
     assert kit.values(climate) == pytest.approx(30)
     assert kit.values(climate, "mean_radiant_temperature") == pytest.approx(50)
+
+
+def test_a_variable_under_an_unknown_name_is_pointed_out(kit):
+    path = kit.netcdf(tas=(30, "degC"), feuchte=(60, "%"), rain=(0, "mm"))
+    (note,) = kit.read(path).notes
+    assert "(feuchte)" in note and "--variable relative_humidity=" in note
+    assert kit.read(path, variable={HUMIDITY: "feuchte"}).notes == ()
+
+
+def test_all_missing_units_are_asked_for_together(kit):
+    with pytest.raises(InputError, match=r"(?s)--unit air_temperature=.*--unit relative_humidity="):
+        kit.read(kit.netcdf(tas=(305.15, ""), hurs=(0.7, "")))
+
+
+def test_a_series_at_one_point_is_said_to_be_no_grid(kit):
+    with pytest.raises(InputError, match="holds no grid"):
+        kit.read(kit.save(kit.dataset(tas=(30, "degC")).isel(lat=0, lon=0)))
