@@ -82,6 +82,10 @@ def time_variable(source: Source, variable: DataArray) -> DataArray | None:
 def read_clock(source: Source, variable: DataArray, time: DataArray) -> Clock:
     units, calendar = text(time, "units"), text(time, "calendar").lower() or "standard"
     times, spans = decoded(source.values(time).ravel(), source.name, units, calendar), None
+    if time.dtype == np.float32 and calendar in _REAL_CALENDARS:
+        largest = np.float32(source.values(time).max())
+        ends = decoded(np.array([largest, np.nextafter(largest, np.inf)], float), source.name, units, calendar)
+        times = _snapped(times, abs(ends[1] - ends[0]))
     edges = source.variables.get(text(time, "bounds") or text(time, "climatology"))
     if edges is not None and edges.size == 2 * len(times):
         spans = decoded(source.values(edges).ravel(), source.name, units, calendar).reshape(-1, 2)
@@ -134,6 +138,15 @@ def decoded(values: NDArray[Any], name: str, units: str = "", calendar: str = ""
             f"The times in {name} cannot be read: they start at {values[0]} and have the unit {units[:60]!r}. "
             "Every step needs a time, in a unit such as 'hours since 2024-01-01 00:00'."
         ) from None
+
+
+def _snapped(times: Times, precision: np.timedelta64) -> Times:
+    """The round times that stamps stand for. In single precision, days since 1900 are up to three minutes out."""
+    for minutes in (60, 30, 15, 10, 5):
+        rounded = (times + np.timedelta64(30 * minutes, "s")).astype(f"M8[{minutes}m]").astype("M8[s]")
+        if (abs(rounded - times) <= precision).all() and len(np.unique(rounded)) == len(np.unique(times)):
+            return rounded
+    return times
 
 
 def _seconds(seconds: NDArray[Any]) -> NDArray[np.timedelta64]:

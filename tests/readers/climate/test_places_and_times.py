@@ -166,3 +166,11 @@ def test_axes_with_unusual_names_are_known_by_their_attributes(kit):
     data = kit.dataset(tas=([30, 31, 32], "degC")).rename(lon="pituus", lat="leveys")
     data.pituus.attrs["units"], data.leveys.attrs["standard_name"] = "degrees_east", "latitude"
     assert kit.at(kit.read(kit.save(data)), 103.9, 1.3) == pytest.approx(32)
+
+
+@pytest.mark.parametrize("minutes", [60, 30, 10])
+def test_times_in_single_precision_keep_their_hours(kit, minutes):
+    days = (43_920 + np.arange(48) * minutes / 1440).astype("float32")
+    climate = numbered(kit, days, "days since 1900-01-01")
+    assert list(climate.times) == list(pd.date_range("2020-04-01", periods=48, freq=f"{minutes}min"))
+    assert climate.step_hours == pytest.approx(minutes / 60)
