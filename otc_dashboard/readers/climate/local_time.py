@@ -23,8 +23,8 @@ def place_zone(grid: Grid, source: Source, options: ReadOptions, place: Place | 
     if name := options.timezone or stated:
         return zone_name(named_zone(name, "timezone")), ()
     zone = zone_at(*place or grids.centre(grid))
-    if place and not zone.startswith("Etc/"):
-        return zone, ()
+    if place:
+        return _nearest_land_zone(*place) or zone, ()
     west, south, east, north = grids.bounds(grid)
     if zone.startswith("Etc/") or east - west > _WIDE:
         longitudes, latitudes = (np.linspace(west, east, 7) + 180) % 360 - 180, np.linspace(south, north, 7)
@@ -37,6 +37,16 @@ def place_zone(grid: Grid, source: Source, options: ReadOptions, place: Place | 
                 f"The grid spans several time zones. Local hours are those of {zone}; --timezone changes it.",
             )
     return zone, ()
+
+
+def _nearest_land_zone(longitude: float, latitude: float) -> str | None:
+    """The middle of a city on a bay or of a group of islands may be at sea."""
+    for degrees in (0, 0.25, 0.5, 1, 2, 3):
+        ring = complex(longitude, latitude) + degrees * np.exp(2j * np.pi * np.arange(16) / 16)
+        found = (zone_at((point.real + 180) % 360 - 180, min(max(point.imag, -90), 90)) for point in ring.tolist())
+        if on_land := Counter(name for name in found if not name.startswith("Etc/")):
+            return on_land.most_common(1)[0][0]
+    return None
 
 
 def to_utc(times: Times, name: str) -> Times:

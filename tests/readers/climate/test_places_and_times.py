@@ -174,3 +174,9 @@ def test_times_in_single_precision_keep_their_hours(kit, minutes):
     climate = numbered(kit, days, "days since 1900-01-01")
     assert list(climate.times) == list(pd.date_range("2020-04-01", periods=48, freq=f"{minutes}min"))
     assert climate.step_hours == pytest.approx(minutes / 60)
+
+
+def test_zones_around_open_water_take_the_nearest_lands_time(kit):
+    path = kit.netcdf(lon=np.arange(-180, 180, 10), lat=(-10, 10, 30, 50), tas=(30, "degC"))
+    assert read_climate([path], ReadOptions(), place=(-10.2, 38.7)).timezone == "Europe/Lisbon"
+    assert read_climate([path], ReadOptions(), place=(-30, 20)).timezone == "Etc/GMT+2"
