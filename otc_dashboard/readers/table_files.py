@@ -128,10 +128,20 @@ def _header_row(rows: list[list[str]], source: str) -> int:
         if any(map(_is_value, cells)):
             if not row[0].endswith(":"):  # Unlike "Exported:, 2024-07-31", this row is data.
                 break
+        elif _is_spoilt_count(row, rows[start]):
+            break
         elif not is_units(row) and not any(map(numbers.is_missing, cells)):
             over_values = any(_is_value(cell) for later in rows[index + 1 : index + 4] for cell in later)
             start = index if over_values or _extent(row) > _extent(rows[start]) else start
     return start
+
+
+def _is_spoilt_count(row: list[str], header: list[str]) -> bool:
+    """Whether a row without a number is data all the same, as "Old Town, #REF!" is under "Ward, Population"."""
+    if list(map(bool, row)) != list(map(bool, header)) or names.population_columns(row):
+        return False
+    under = [row[header.index(people)] for people in names.population_columns(header[1:])]
+    return bool(under) and not any(names.is_total(cell) or names.find([cell], "count", "number") for cell in under)
 
 
 def _extent(row: list[str]) -> int:

@@ -180,3 +180,10 @@ def test_an_index_laid_out_as_a_chart(saved):
 )
 def test_tables_are_sorted_by_kind(shared, file, kind):
     assert describe_table(read_table(shared / file, PLAIN))["kind"] == kind
+
+
+@pytest.mark.parametrize("cell", ["#REF!", "about 12500", "suppressed"])
+def test_a_spoilt_first_count_is_not_taken_for_the_header(saved, cell):
+    path = saved(f"name,population\nOld Town,{cell}\nQuay,830\nHill,41200\n")
+    with pytest.raises(InputError, match=f"population is '{cell}' on line 2"):
+        join_people(zones("Old Town", "Quay", "Hill"), path, PLAIN)
