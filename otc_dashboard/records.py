@@ -161,6 +161,7 @@ class ZoneStats:
     source: str
     columns: Mapping[str, Floats] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    label: str = ""
 
 
 @dataclass(frozen=True, eq=False)

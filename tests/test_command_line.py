@@ -90,3 +90,12 @@ def test_help_imports_no_science(command):
     )
     assert "Usage:" in run.stdout
     assert not {line.split("|")[-1].strip() for line in run.stderr.splitlines()} & {"numpy", "pandas", "dash", "scipy"}
+
+
+def test_means_and_variances_alone_give_the_papers_split_and_a_label():
+    Path("bare.csv").write_text("name,mean,variance\nA,30,1\nB,31,2\n")
+    options = "--stats", "bare.csv", "--objective", "markowitz", "--risk-aversion", "1"
+    plan = allocated(*options)
+    assert [zone["weight"] for zone in plan["zones"]] == pytest.approx([5 / 6, 1 / 6])  # 30 + 2w = 31 + 4(1 - w)
+    assert "assumed to be 1 km²" in plan["study"]["caveats"][0]
+    assert "assumed to be 1 km²" in allocate(*options).output

@@ -41,7 +41,7 @@ class Study:
     @property
     def labels(self) -> tuple[str, ...]:
         """Caveats that go wherever the study's figures do, such as "Synthetic climate"."""
-        return tuple(part.label for part in (self.climate, self.people) if part and part.label)
+        return tuple(part.label for part in (self.climate, self.people, self.stats) if part and part.label)
 
     @property
     def all_notes(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Each zone's mean and variance from a table, in place of a grid."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.tables import Table, read_table
 from otc_dashboard.records import Floats, ZoneStats
 
+_SIZE = re.compile(r"area|km2|sq ?km|\b(size|ha|hectares?|acres?|m2|surface|flache)\b")
 _RULES = {
     "mean": (("mean", "average"), -100, 150, "It must be a temperature in °C."),
     "variance": (("variance", "var"), 0, 10_000, "It must be a number from 0 to 10,000, in °C²."),
@@ -19,15 +21,16 @@ _RULES = {
 
 
 def read_stats(path: Path, options: ReadOptions) -> ZoneStats:
-    """A table of ``name, mean, variance, area_km2`` and, if there is one, ``population``."""
+    """A table of ``name, mean, variance`` and, if it has them, ``population`` and ``area_km2``."""
     table = read_table(path, options)
     name = table.name_column()
     table = table.named_rows(name)
     limits.check_count(len(table), limits.ZONES, "zones", table.source, "Merge some.")
     people = names.population_column(table.headers, options.population_column, table.source)
+    sized = any(_SIZE.search(names.words(header)) for header in table.headers if header != name)
     used, values, problems = {name}, {}, []
     for key, (aliases, low, high, rule) in _RULES.items():
-        if key == "population" and not people:
+        if (key == "population" and not people) or (key == "area_km2" and not sized):
             continue
         try:
             header = table.require(*aliases or [str(people)])
@@ -38,20 +41,21 @@ def read_stats(path: Path, options: ReadOptions) -> ZoneStats:
             problems.append(problem)
     if problems:
         raise InputErrors(problems)
-    area = table.require(*_RULES["area_km2"][0])
+    area = table.require(*_RULES["area_km2"][0]) if sized else None
     if name in (area, table.find("mean"), table.find("variance"), people):
         table.require("name", option="name_column")
-    if not names.fold(area).endswith(("km2", "sqkm")) and names.fold(area) != "area":
+    if area and not names.fold(area).endswith(("km2", "sqkm")) and names.fold(area) != "area":
         raise InputError(f"{table.source} has the column {area!r}. Give areas in km², in a column named area_km2.")
     return ZoneStats(
         names=tuple(table.text(name)),
         mean=values["mean"],
         variance=values["variance"],
-        area_km2=values["area_km2"],
+        area_km2=values.get("area_km2", np.ones(len(table))),
         population=values.get("population"),
         source=table.source,
         columns=other_figures(table, used),
         notes=table.notes,
+        label="" if sized else "Each zone assumed to be 1 km² (no area_km2 given)",
     )
 
 

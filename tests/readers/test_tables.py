@@ -115,7 +115,7 @@ def test_zone_statistics(saved):
     stats = read_stats(saved("Name;MEAN;Variance;Population;Area (km²);aged\nA;30,5;1;1.200;2;7\n"), PLAIN)
     assert (stats.mean, stats.population, stats.area_km2, stats.columns) == (30.5, 1200, 2, {"aged": 7})
     with pytest.raises(InputError, match=r"(?s)mean is '' on line 3.*variance is '-1' on line 2.*'area_km2'"):
-        read_stats(saved("name,mean,variance\nA,30,-1\nB,,1\n"), PLAIN)
+        read_stats(saved("name,mean,variance,area_ha\nA,30,-1,5\nB,,1,5\n"), PLAIN)
 
 
 def test_people_are_joined_and_the_unmatched_listed(saved):
