@@ -63,8 +63,8 @@ def _settings_of(user: int, study: Study) -> dict[str, Any]:
 
 
 def _is_own(view: dict[str, Any], study: Study, settings: dict[str, Any]) -> bool:
-    own = json.loads(json.dumps(plan_view(make_plan(study, Scenario.checked(settings)), "amount")["table"]["rows"]))
-    return view["table"]["rows"] == own
+    own = json.loads(json.dumps(plan_view(make_plan(study, Scenario.checked(settings)), "amount")["table"]))
+    return view["table"] == own
 
 
 def simulate(address: str, token: str, study: Study, users: int, seconds: float, pause: float) -> Outcome:

@@ -1,5 +1,6 @@
 """The same work, done with the field's other tools."""
 
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,9 @@ from exactextract.raster import NumPyRasterSource
 from otc_dashboard.allocation.solver import Problem
 from otc_dashboard.records import VARIABLES, Floats
 from otc_dashboard.risk.chi_squared import ChiSquared
+
+SOLVERS: dict[str, dict[str, float]] = {"CLARABEL": {"max_step_fraction": 0.8}, "SCS": {"eps": 1e-6}}
+"""cvxpy's own solvers for exponential cones. At its default step, Clarabel gives up on 5,000 pieces."""
 
 
 def read_cube(path: Path, variables: tuple[str, ...] = tuple(VARIABLES)) -> Any:
@@ -65,7 +69,7 @@ def gx2_quantile(zone: ChiSquared, level: float) -> float:
     return float(gx2.inv(level, w, k, centre, np.sqrt(normal), zone.mean[0] - w @ (k + centre)))
 
 
-def cvxpy_solver(problem: Problem, budget: float) -> Callable[[float], Floats]:
+def cvxpy_solver(problem: Problem, budget: float, solver: str) -> Callable[[float], Floats]:
     """A parametrised problem over the treated share of each measure. It gives each piece's cooling for a value of c."""
     treated, c = cvxpy.Variable(problem.cost.shape, nonneg=True), cvxpy.Parameter(nonneg=True)
     cooling = cvxpy.sum(cvxpy.multiply(np.maximum(problem.effect, 0), treated), axis=1)
@@ -79,7 +83,10 @@ def cvxpy_solver(problem: Problem, budget: float) -> Callable[[float], Floats]:
 
     def solve(aversion: float) -> Floats:
         c.value = aversion
-        prepared.solve(solver=cvxpy.CLARABEL, warm_start=True)
+        with warnings.catch_warnings(action="ignore"):
+            prepared.solve(solver=solver, warm_start=True, **SOLVERS[solver])
+        if prepared.status != cvxpy.OPTIMAL:
+            raise cvxpy.SolverError(prepared.status)
         return np.asarray(cooling.value)
 
     return solve

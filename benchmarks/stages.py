@@ -1,10 +1,13 @@
 """Each numerical stage beside its peer, with a check that the answers agree."""
 
+import statistics
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import cvxpy
 import geopandas
 import numpy as np
 
@@ -24,6 +27,7 @@ from otc_dashboard.planning.study import Study
 from otc_dashboard.records import AIR, VARIABLES, Floats
 
 _PLAIN = Scenario(steps="all", climate_error="none")
+_AVERSIONS = (10.0, 15.0, 20.0, 25.0)
 _PET_SAMPLE, _GX2_SAMPLE = 1500, 8
 
 
@@ -92,15 +96,24 @@ def allocation(city: City) -> Iterator[Row]:
         yield _allocation(make_plan(study, Scenario.checked({"measures": measures})), label)
 
 
+def _by_cvxpy(plan: Plan) -> tuple[float, float, str, Floats]:
+    """For the quicker solver that converges: a warm solve's time, the first one's, its name and the last cooling."""
+    runs = []
+    for name in peers.SOLVERS:
+        solve = peers.cvxpy_solver(plan.problem, plan.scenario.budget, name)
+        with suppress(cvxpy.SolverError):
+            first, *warm = (timed(partial(solve, c), 1) for c in _AVERSIONS)
+            runs.append((statistics.median(seconds for seconds, _ in warm), first[0], name, warm[-1][1]))
+    return min(runs, key=lambda run: run[0])
+
+
 def _allocation(plan: Plan, label: str) -> Row:
-    problem, budget, limits, c = plan.problem, plan.scenario.budget, plan.limits, 25.0
+    problem, budget, limits, c = plan.problem, plan.scenario.budget, plan.limits, _AVERSIONS[-1]
     ours, spend = timed(lambda: Market(problem, c).solve(budget, limits.floor, limits.cap), 15)
-    solve = peers.cvxpy_solver(problem, budget)
-    solve(10)
-    theirs, cooling = timed(partial(solve, c), 3)
+    theirs, _, solver, cooling = _by_cvxpy(plan)
     own, other = (np.dot(problem.benefit(found), (1, -c)) for found in (problem.cooling(spend), cooling))
     agree("The optimum", abs(own / other - 1), 1e-4)
-    return Row(f"Allocation, {len(problem.zone):,} pieces, {label}", ours, "cvxpy, parametrised and warm", theirs, 10)
+    return Row(f"Allocation, {len(problem.zone):,} pieces, {label}", ours, f"cvxpy ({solver}), warm", theirs, 10)
 
 
 def whole_job(city: City) -> Iterator[Row]:
@@ -117,7 +130,7 @@ def whole_job(city: City) -> Iterator[Row]:
     fastest = min(runs, key=lambda name: runs[name][0])
     averaging, means = timed(lambda: peers.zone_means(runs[fastest][1], cube, geopandas.read_file(city.zones)), 1)
     seconds, plan = ours("utci")
-    rest = reading + averaging + timed(lambda: peers.cvxpy_solver(plan.problem, plan.scenario.budget)(10), 1)[0]
+    rest = reading + averaging + _by_cvxpy(plan)[1]
     agree("The zones' mean UTCI", np.abs(plan.assessment.risk.zones.mean - means).max(), 0.15)
     yield Row(
         f"File to plan, UTCI, {city.label}", seconds, f"{fastest}, exactextract, cvxpy", runs[fastest][0] + rest, 3
