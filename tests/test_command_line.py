@@ -99,3 +99,8 @@ def test_means_and_variances_alone_give_the_papers_split_and_a_label():
     assert [zone["weight"] for zone in plan["zones"]] == pytest.approx([5 / 6, 1 / 6])  # 30 + 2w = 31 + 4(1 - w)
     assert "assumed to be 1 km²" in plan["study"]["caveats"][0]
     assert "assumed to be 1 km²" in allocate(*options).output
+
+
+def test_a_plans_json_serves_as_its_scenario():
+    first = allocated("--stats", "zones.csv", "--budget", "7e6", "--gamma", "0.3")
+    assert allocated("--stats", "zones.csv", "--scenario", "plan.json") == first

@@ -10,6 +10,7 @@ from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.study import Study
 
 FORMAT, VERSION = "otc-dashboard scenario", 1
+PLAN_FORMAT = "otc-dashboard plan"
 MOST_BYTES = 20_000_000
 
 
@@ -50,6 +51,8 @@ def parse_scenario(content: bytes | str) -> SavedScenario:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(f"The scenario file is damaged: it is not whole JSON ({error}).") from None
+    if isinstance(document, dict) and document.get("format") == PLAN_FORMAT:  # it holds all that a scenario does
+        document |= {"format": FORMAT, "name": "Exported plan"}
     match document:
         case {"format": str(kind), "version": int(version)} if kind == FORMAT and version > VERSION:
             raise InputError(

@@ -7,12 +7,13 @@ from typing import Any
 from otc_dashboard.planning.confidence.ranges import quick_outlook
 from otc_dashboard.planning.notes import plan_notes, unallocated_reason
 from otc_dashboard.planning.plan import Plan
+from otc_dashboard.planning.scenario_file import PLAN_FORMAT
 from otc_dashboard.planning.scoring import score
 from otc_dashboard.planning.treasury import treasury_record
 from otc_dashboard.views.summary import decision, what_decided
 from otc_dashboard.views.zones import zone_columns
 
-FORMAT, VERSION = "otc-dashboard plan", 1
+VERSION = 1
 
 
 def allocated(plan: Plan) -> float:
@@ -23,7 +24,7 @@ def allocated(plan: Plan) -> float:
 def plan_record(plan: Plan) -> dict[str, Any]:
     study, window, model = plan.study, plan.assessment.window, plan.assessment.model
     return {
-        "format": FORMAT,
+        "format": PLAN_FORMAT,
         "version": VERSION,
         "study": {"name": study.name, "fingerprint": study.key, "caveats": study.labels, "credits": study.credits},
         "decision": decision(plan),
