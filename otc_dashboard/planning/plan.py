@@ -110,12 +110,12 @@ class Plan:
         return round_to_totals((np.column_stack([spend, idle]) * self.coins).round(3), self._rounded[:-1]) / self.coins
 
     @cached_property
-    def zones(self) -> list[dict[str, Any]]:
-        """One row a zone, with None where there is no value."""
+    def figures(self) -> dict[str, Floats]:
+        """The numeric columns of ``zones``, with NaN where there is no value."""
         risk, scenario, zoning = self.assessment.risk, self.scenario, self.zoning
         at_risk, conditional = bad_case(risk, False, scenario.sign, scenario.level)
         unknown = np.full(len(zoning.ids), np.nan)
-        columns = {
+        return {
             "area_km2": zoning.area,
             "population": zoning.total(zoning.pieces.people).round(6) if zoning.has_people else unknown,
             "mean": risk.zones.mean,
@@ -129,6 +129,11 @@ class Plan:
             "amount": self.amounts,
             "cooling": self.cooling,
         }
+
+    @cached_property
+    def zones(self) -> list[dict[str, Any]]:
+        """One row a zone, with None where there is no value."""
+        columns, zoning = self.figures, self.zoning
         values = np.column_stack(list(columns.values()))
         keys, rows = ("id", "name", *columns), np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
         return [
