@@ -1,7 +1,11 @@
 // A user's choices. They live in this browser: in its storage, and the main ones in the address bar.
 {
   const OF_A_SET = ["deselected", "rules", "own_amounts", "capacities"];
-  const state = (otc.state = { info: null, scenario: {}, good: null, otherSets: {}, page: "plan", serial: 0, asked: new Map() });
+  const state = (otc.state = { info: null, scenario: {}, good: null, otherSets: {}, page: "plan", serial: 0 });
+  const PATIENCE_MS = 1000;
+  let sent = null; // the request whose answer is awaited
+  let queued = null;
+  let patience = 0;
   const visited = new Set();
   const plain = (value) => value === null || typeof value !== "object";
   const storageKey = () => `otc.choices.${state.info.key}`;
@@ -55,10 +59,23 @@
     return Object.fromEntries([...unset.map((name) => [name, null]), ...given.map(([name, text]) => [name, typed(name, text)])]);
   }
 
+  function send() {
+    clearTimeout(patience);
+    if (!queued) return;
+    const { lists } = otc.table;
+    sent = { ...queued, lists, at: performance.now() };
+    otc.store("request", { ...queued, study: state.info.id, mapped: otc.tools.mapped, held: Object.keys(lists) });
+    queued = null;
+  }
+
+  // A drag makes requests faster than a large plan is solved, so only the latest waits for the one under way.
+  // It overtakes one that is slow.
   otc.ask = (scenario = state.scenario) => {
-    state.asked.set(++state.serial, scenario);
+    queued = { scenario, serial: ++state.serial };
     document.body.classList.add("busy");
-    otc.store("request", { study: state.info.id, scenario, mapped: otc.tools.mapped, serial: state.serial });
+    clearTimeout(patience);
+    if (sent) patience = setTimeout(send, sent.at + PATIENCE_MS - performance.now());
+    else send();
   };
 
   otc.replace = (scenario) => {
@@ -95,15 +112,18 @@
   };
 
   // Called with each answer. It says whether the answer holds a plan.
-  otc.answered = ({ serial, problem }) => {
-    const scenario = state.asked.get(serial);
-    if (!scenario) return false;
-    for (const old of state.asked.keys()) if (old <= serial) state.asked.delete(old);
+  otc.answered = (view) => {
+    const { serial, problem } = view;
+    if (serial !== sent?.serial) return false;
+    const { scenario, lists } = sent;
+    sent = null;
+    if (!problem) otc.table.take(view.table, lists);
+    setTimeout(() => sent || send());
     if (serial === state.serial) document.body.classList.remove("busy");
     if (problem) {
       const undo = otc.element("button", { className: "link", onclick: otc.clicks.cancel }, "Undo");
       if (scenario === state.scenario) otc.say(`${problem} The last good plan stays.`, undo);
-      const fallback = state.fallbacks.shift();
+      const fallback = !queued && state.fallbacks.shift();
       if (fallback) otc.ask({ ...fallback });
       return false;
     }
@@ -127,6 +147,7 @@
   };
 
   otc.openStudy = (info) => {
+    sent = null;
     Object.assign(state, { info, good: null, notice: info.problem });
     localStorage.setItem("otc.study", info.id);
     const { scenario = info.start, good, otherSets = {} } = stored();

@@ -11,9 +11,10 @@
   let lit = [];
 
   const layerOf = (zone) => zones.get(zone) ?? otc.drawing.layers.get(zone);
+  const colourOf = (zone) => otc.view?.colours[otc.table.places().get(zone)];
 
   function style(zone) {
-    const colour = otc.view?.colours[zone];
+    const colour = colourOf(zone);
     const drawn = zone.startsWith("drawn:");
     const marked = lit.includes(zone);
     return {
@@ -37,23 +38,23 @@
     dots.clearLayers();
     if (!picture) return;
     const unfunded = otc.view.mapped === "amount" && otc.view.legend.entries[0][0];
-    const coloured = Object.entries(otc.view.colours).filter(([zone, colour]) => layerOf(zone) && colour !== unfunded);
+    const coloured = [...otc.table.places().keys()].filter((zone) => layerOf(zone) && colourOf(zone) !== unfunded);
     const radius = Math.min(9, Math.max(2.5, 60 / Math.sqrt(zones.size)));
-    for (const [zone, fillColor] of coloured) {
+    for (const zone of coloured) {
+      const fillColor = colourOf(zone);
       const place = layerOf(zone).feature?.properties.middle ?? layerOf(zone).getCenter();
       dots.addLayer(L.circleMarker(place, { radius, fillColor, fillOpacity: 1, color: "#111a1f", weight: 1, interactive: false }));
     }
   }
 
   function tooltip(zone) {
-    const { fields, rows, columns } = otc.view.table;
-    const row = rows.find(([id]) => id === zone);
+    const { columns } = otc.view.table;
     const line = (field) => {
       const { headerName } = columns.star.find((column) => column.field === field);
       const digits = ["amount", "population"].includes(field) ? 0 : 1;
-      return element("div", {}, `${headerName}: ${dashAgGridFunctions.formatNumber(row[fields.indexOf(field)], digits, 1)}`);
+      return element("div", {}, `${headerName}: ${dashAgGridFunctions.formatNumber(otc.table.value(zone, field), digits, 1)}`);
     };
-    const lines = row ? [...new Set([otc.view.mapped, "amount", "mean"])].map(line) : [element("div", {}, "Left out of the plan")];
+    const lines = colourOf(zone) ? [...new Set([otc.view.mapped, "amount", "mean"])].map(line) : [element("div", {}, "Left out of the plan")];
     return element("div", {}, element("b", {}, otc.map.nameOf(zone)), ...lines);
   }
 

@@ -24,7 +24,8 @@
     otc.showControls(view.inUse);
     // What is not needed to see the move waits until the sliders rest.
     clearTimeout(resting);
-    resting = setTimeout(() => {
+    resting = setTimeout(function rest() {
+      if (document.body.classList.contains("busy")) return void (resting = setTimeout(rest, 60));
       otc.table.show();
       otc.publish();
       askForMore();
@@ -61,7 +62,7 @@
     const { layer } = otc.tools;
     otc.whenChanged("picture", layer && [layer, otc.view.model], () => otc.store("picture-request", layer ? { ...request, layer } : null));
     const zone = otc.selected;
-    if (zone?.startsWith("drawn:") && !(zone in otc.view.colours)) otc.select(null);
+    if (zone?.startsWith("drawn:") && !otc.table.places().has(zone)) otc.select(null);
     else if (zone && state.page === "plan") {
       otc.whenChanged("detail", { ...request, zone, name: otc.map.nameOf(zone) }, (detail) => otc.store("detail-request", detail));
     }

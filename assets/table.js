@@ -33,30 +33,46 @@
   async function connect() {
     while (!api) api = await window.dash_ag_grid.getApiAsync("table").catch(() => null);
     api.addEventListener("cellValueChanged", edit);
+    api.addEventListener("newColumnsLoaded", () => api.refreshCells({ force: true })); // their digits may differ
     api.addEventListener("cellClicked", ({ data, colDef }) => colDef.editable || otc.select(data.id));
     api.addEventListener("cellKeyDown", ({ data, colDef, event }) => event.key === "Enter" && !colDef.editable && otc.select(data.id));
     api.addEventListener("cellMouseOver", ({ data }) => otc.hover(data.id));
     api.addEventListener("cellMouseOut", () => otc.hover(null));
   }
 
+  let values = {}; // a list for each field
+  let places = new Map();
+
   otc.table = {
+    lists: {}, // the same lists by the server's keys, so that it sends only those that change
+
+    take({ keys, lists }, held) {
+      const before = values.id;
+      otc.table.lists = Object.fromEntries(Object.values(keys).map((key) => [key, lists[key] ?? held[key]]));
+      values = Object.fromEntries(Object.entries(keys).map(([field, key]) => [field, otc.table.lists[key]]));
+      if (values.id !== before) places = new Map(values.id.map((zone, place) => [zone, place]));
+    },
+
+    // The zones in the plan, each with its place in the answer's lists.
+    places: () => places,
+    value: (zone, field) => values[field][places.get(zone)],
+
     async show() {
       if (!otc.view) return;
       await (connecting ??= connect());
-      const { fields, rows, columns } = otc.view.table;
+      const { order, columns } = otc.view.table;
       const { tab } = otc.tools;
       const { rules = {}, own_amounts = {} } = state.scenario;
       otc.byId("table-hint").textContent = HINTS[tab];
       otc.byId("table-pane").style.setProperty("--notes", `" (${otc.view.notes.length})"`);
       if (tab === "notes") return;
       otc.whenChanged("columns", columns[tab], (columnDefs) => otc.set("table", { columnDefs }));
-      const record = (row) => ({
-        ...Object.fromEntries(fields.map((field, place) => [field, row[place]])),
-        excluded: false,
-        ...rules[row[0]],
-        own: own_amounts[row[0]],
-      });
-      otc.set("table", { rowData: rows.map(record) });
+      const record = (place) => {
+        const row = { excluded: false, ...rules[values.id[place]], own: own_amounts[values.id[place]] };
+        for (const field in values) row[field] = values[field][place];
+        return row;
+      };
+      otc.set("table", { rowData: order.map(record) });
     },
 
     highlight(zone) {

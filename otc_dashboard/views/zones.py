@@ -51,10 +51,14 @@ def zone_columns(plan: Plan) -> list[Column]:
     ]
 
 
-def ranked(plan: Plan) -> list[Mapping[str, Any]]:
-    """Rows by money, and then by how stressed the zone is."""
+def ranking(plan: Plan) -> list[int]:
+    """The zones by money, and then by how stressed the zone is."""
     stress = np.nan_to_num(plan.scenario.sign * plan.assessment.risk.zones.mean, nan=-np.inf)
-    return [plan.zones[zone] for zone in np.lexsort((-stress, -plan.amounts))]
+    return np.lexsort((-stress, -plan.amounts)).tolist()
+
+
+def ranked(plan: Plan) -> list[Mapping[str, Any]]:
+    return [plan.zones[zone] for zone in ranking(plan)]
 
 
 def zone_table(plan: Plan) -> Table:
@@ -93,7 +97,7 @@ def purchases_in_words(row: Mapping[str, Any]) -> list[str]:
 
 def mapped(plan: Plan, key: str) -> tuple[Floats, Scale]:
     """The values of one of the ``MAPPED`` columns, NaN for no data, and their colours."""
-    values = np.array([row[key] for row in plan.zones], dtype=float)
+    values = plan.figures[key]
     if key == "population":
         return values, colours.sequential("People", values, colours.PEOPLE, compact)
     if key != "amount":

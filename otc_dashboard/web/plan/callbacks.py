@@ -26,7 +26,7 @@ def answer(request: Request) -> dict[str, Any]:
     try:
         return {
             "serial": request.get("serial"),
-            **plan_view(plan_for(request), on_map if on_map in MAPPED else "amount"),
+            **plan_view(plan_for(request), on_map if on_map in MAPPED else "amount", request.get("held", ())),
         }
     except InputError as error:
         return {"serial": request.get("serial"), "problem": str(error)}

@@ -1,9 +1,11 @@
 """All that the Plan page shows of a plan, as one message to the browser."""
 
+from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
 
+from otc_dashboard.planning.cache import content_key
 from otc_dashboard.planning.notes import plan_notes
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scenario import Rule
@@ -14,7 +16,7 @@ from otc_dashboard.views.blocks import Column, Scale, numbers
 from otc_dashboard.views.colours import paint
 from otc_dashboard.views.measures import catalogue_hint
 from otc_dashboard.views.summary import decision, headline_figures, what_decided
-from otc_dashboard.views.zones import leading, mapped, ranked, ranked_bars, zone_columns
+from otc_dashboard.views.zones import leading, mapped, ranked_bars, ranking, zone_columns
 from otc_dashboard.web.blocks import data_address, grid_column, legend_entries
 from otc_dashboard.web.figures import chart_figure
 
@@ -40,24 +42,38 @@ def _rule_columns(plan: Plan) -> list[dict[str, Any]]:
     ]
 
 
-def _table(plan: Plan) -> dict[str, Any]:
-    """Rows are lists, rounded a little finer than they are shown."""
+def _lists(plan: Plan, figures: Sequence[Column], held: Container[str]) -> dict[str, Any]:
+    """One list a column, in the zones' order and rounded a little finer than it is shown.
+
+    Each has a key made of its content, and those that the browser already holds are not sent again.
+    """
+    keys = {"id": content_key(plan.zoning.ids), "name": content_key(plan.zoning.names)}
+    lists: dict[str, Any] = {keys["id"]: plan.zoning.ids, keys["name"]: plan.zoning.names}
+    for column in figures:
+        values = plan.figures[column.key].round((column.digits or 0) + 5)
+        keys[column.key] = key = content_key(values)
+        if key not in held:
+            lists[key] = numbers(values)
+    return {"keys": keys, "lists": {key: values for key, values in lists.items() if key not in held}}
+
+
+def _table(plan: Plan, held: Container[str]) -> dict[str, Any]:
     name, *figures = zone_columns(plan)
-    rows = ranked(plan)
-    values = np.array([[row[column.key] for column in figures] for row in rows], dtype=float).reshape(
-        len(rows), len(figures)
-    )
-    scale = 10.0 ** np.array([(column.digits or 0) + 5 for column in figures])
-    values = np.round(values * scale) / scale
-    columns = [{**grid_column(name), "pinned": "left", "flex": 0, "width": 170}, *map(grid_column, figures)]
+    amount, *others = map(grid_column, figures)
+    widest = f"{plan.scenario.budget:,.{figures[0].digits}f}"
+    columns = [
+        {**grid_column(name), "pinned": "left", "flex": 0, "width": 170},
+        {**amount, "minWidth": max(amount["minWidth"], 14 + 7 * len(widest))},
+        *others,
+    ]
     return {
-        "fields": ["id", "name", *(column.key for column in figures)],
-        "rows": [[row["id"], row["name"], *numbers(own)] for row, own in zip(rows, values, strict=True)],
+        **_lists(plan, figures, held),
+        "order": ranking(plan),
         "columns": {"star": columns, "rules": [*columns[:4], *_rule_columns(plan)]},
     }
 
 
-def plan_view(plan: Plan, on_map: str) -> dict[str, Any]:
+def plan_view(plan: Plan, on_map: str, held: Container[str] = ()) -> dict[str, Any]:
     values, scale = mapped(plan, on_map)
     bars, window, scenario = ranked_bars(plan, _BARS), plan.assessment.window, plan.scenario
     worth = utility_curve(plan, scenario.gamma)[1]
@@ -68,7 +84,7 @@ def plan_view(plan: Plan, on_map: str) -> dict[str, Any]:
         "figures": [vars(figure) for figure in headline_figures(plan).items],
         "offer": window and window.offer,
         "notes": plan_notes(plan),
-        "colours": dict(zip(plan.zoning.ids, paint(scale, values), strict=True)),
+        "colours": paint(scale, values),
         "legend": legend(scale, bool(np.isnan(values).any())),
         "mapped": on_map,
         "bars": {
@@ -77,7 +93,7 @@ def plan_view(plan: Plan, on_map: str) -> dict[str, Any]:
             "zones": [plan.zoning.ids[zone] for zone in leading(plan, _BARS)],
             "data": data_address(bars, plan.study.labels),
         },
-        "table": _table(plan),
+        "table": _table(plan, held),
         "inUse": {name: value for name, value in in_use.items() if isinstance(value, str | int | float)},
         "utility": (worth / worth[-1]).round(3).tolist(),
         "aversionCounts": scenario.risk_measure == "mean-variance" or scenario.objective != "default",
