@@ -64,7 +64,8 @@ def _island(values: dict[str, Any]) -> "Island":
 
 @contextmanager
 def _progress() -> Iterator[Callable[[float, str], None]]:
-    with click.progressbar(length=100, label="Training", file=sys.stderr, show_eta=False) as bar:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(length=100, label="Training", file=sys.stderr, show_eta=False, hidden=hidden) as bar:
         yield lambda share, _: bar.update(round(100 * share) - bar.pos)
         bar.update(100 - bar.pos)
 

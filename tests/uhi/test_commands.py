@@ -81,3 +81,8 @@ def test_an_imported_heat_island_is_a_study_that_survives_export(town, tmp_path)
     measured, night, afternoon = study_sections(study)
     assert "than the reference, Field" in measured.blocks[0].text
     assert night.title.endswith("night intensity") and "explains" in afternoon.blocks[0].text
+
+
+def test_a_script_sees_the_message_and_no_progress(tmp_path):
+    (tmp_path / "few.csv").write_text("name,green,uhi\nA,0.1,2\nB,0.5,1\n")
+    assert uhi("spatial", tmp_path / "few.csv", "--target", "uhi").stderr.startswith("Error: Only 2 stations")
