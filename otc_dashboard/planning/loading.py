@@ -91,7 +91,7 @@ class Loading:
         if self.problems or study is None:
             raise self.problems[0] if len(self.problems) == 1 else InputErrors(self.problems)
         named = files["stats"] or files["zones"] or files["climate"] or files["stations"]
-        return replace(study, name=named[0].resolve().name.removesuffix(".gz").rsplit(".", 1)[0]) if named else study
+        return replace(study, name=_title(named[0])) if named else study
 
     def _one(self, role: Role) -> Path:
         if len(paths := self.files[role]) > 1:
@@ -218,6 +218,11 @@ class Loading:
         if self.files["climate"]:
             return calibrated(grid, stations) if grid else None
         return from_stations(stations, self.options, zones)
+
+
+def _title(path: Path) -> str:
+    words = path.resolve().name.removesuffix(".gz").rsplit(".", 1)[0].replace("_", " ").strip()
+    return words[:1].upper() + words[1:]
 
 
 def _names(paths: Sequence[Path]) -> str:
