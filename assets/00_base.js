@@ -13,6 +13,15 @@ window.otc = window.dash_clientside.otc = {
     return made;
   },
 
+  // Text that is not clearly an amount is passed on as typed, and the server says what is wrong with it.
+  amount(typed) {
+    const sizes = { "": 1, k: 1e3, m: 1e6, million: 1e6, b: 1e9, bn: 1e9, billion: 1e9 };
+    const text = String(typed ?? "").trim().toLowerCase();
+    if (text === "" || text === "–" || text === "-") return null;
+    const [, digits, size] = /^(\d+(?:\.\d+)?|\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?)\s*(k|m|million|b|bn|billion|)$/.exec(text) ?? [];
+    return digits ? Number((digits.replace(/[, ]/g, "") * sizes[size]).toFixed(2)) : typed;
+  },
+
   // Run `paint` only when what it shows has changed.
   painted: new Map(),
   whenChanged(name, value, paint) {

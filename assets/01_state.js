@@ -163,6 +163,7 @@
 
   otc.showPage = (slug) => {
     const links = [...document.querySelectorAll("#top nav a")];
+    const before = state.page;
     state.page = links.some((a) => a.dataset.page === slug) ? slug : "plan";
     for (const a of links) a.ariaCurrent = a.dataset.page === state.page ? "page" : null;
     for (const page of document.querySelectorAll(".page")) page.toggleAttribute("data-open", page.dataset.page === state.page);
@@ -173,6 +174,7 @@
     if (!state.info) return;
     otc.publish();
     remember();
+    if (state.page !== before) history.pushState(null, "", location.pathname + search);
   };
 
   document.addEventListener("click", (event) => {
@@ -180,6 +182,12 @@
     if (!to || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     otc.store("page", to.dataset.page);
+  });
+
+  // Back and Forward go through the pages, and leave the settings as they are.
+  window.addEventListener("popstate", () => {
+    state.page = new URLSearchParams(location.search).get("page") ?? "plan";
+    otc.store("page", state.page);
   });
 
   otc.toggleZone = (zone) => {

@@ -6,6 +6,7 @@
   const shown = new Map(); // what each control holds, as far as is known here
   const mounted = new Set();
   const put = (setting, props) => otc.set({ setting }, props);
+  const CLEARABLE = ["date_from", "date_to", "vulnerability", "vulnerability_kind"];
   const blank = (value) => (value === "" ? null : value);
   let inUse = {};
 
@@ -23,14 +24,15 @@
     otc.byId("zone-count").textContent = zones.length ? `${left} of ${zones.length}` : "";
     for (const name of mounted) {
       const value = state.scenario[name] ?? state.info.defaults[name] ?? (FILLED_IN.includes(name) ? inUse[name] : null);
-      if (!otc.same(blank(shown.get(name)), value)) {
+      const emptied = shown.get(name) === "" && !(name in state.scenario); // its placeholder shows the value in use
+      if (!emptied && !otc.same(blank(shown.get(name)), value)) {
         shown.set(name, value);
         put(name, { value: value ?? (name.startsWith("date") || name in state.info.controls || name.endsWith("kind") ? null : "") });
       }
       if (state.info.defaults[name] !== null || FILLED_IN.includes(name) || !(name in inUse)) {
         const readout = otc.byId(`${name}-value`);
         if (readout) readout.textContent = value;
-      } else if (!(name in state.scenario)) {
+      } else if (state.good && !(name in state.good)) {
         otc.whenChanged(`${name} placeholder`, String(inUse[name]), (placeholder) => put(name, { placeholder }));
       }
     }
@@ -43,6 +45,8 @@
     ids.forEach(({ setting }, place) => {
       const value = values[place];
       if (!mounted.has(setting)) arrived = true;
+      // A list empties itself when given a value that it lacks. That value stays, for the server to name.
+      else if (value === null && !CLEARABLE.includes(setting) && typeof shown.get(setting) === "string") return;
       else if (!otc.same(blank(value), blank(shown.get(setting)))) changes[setting] = value;
       mounted.add(setting);
       shown.set(setting, value);
@@ -52,4 +56,24 @@
     if (changes.index || changes.stress || changes.pet_bands) Object.assign(changes, OF_AN_INDEX);
     if (Object.keys(changes).length) otc.change(changes);
   };
+
+  // A number field drops letters, which would turn 2m into 2. Here they are written out before it sees them.
+  const setText = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set;
+  document.addEventListener(
+    "input",
+    ({ target }) => {
+      const amount = target.closest?.(".money") && /[a-z]/i.test(target.value) && otc.amount(target.value);
+      if (typeof amount === "number") setText.call(target, String(amount));
+    },
+    true,
+  );
+
+  // A date field drops what it cannot use without a word.
+  document.addEventListener("focusout", ({ target }) => {
+    const typed = target.closest?.(".mantine-DateInput-root") && target.value?.trim();
+    const { minDate, maxDate } = state.info?.controls.date_from ?? {};
+    if (!typed || !minDate) return;
+    const day = new Date(`${typed} 12:00`).toLocaleDateString("sv"); // as year-month-day
+    if (!(day >= minDate && day <= maxDate)) otc.say(`“${typed}” was not used. Give a day from ${minDate} to ${maxDate}, written like these.`);
+  }, true);
 }

@@ -6,23 +6,14 @@
     rules: "Click a cell and type an amount, such as 2,000,000 or 2m.",
     notes: "",
   };
-  const SIZES = { "": 1, k: 1e3, m: 1e6, million: 1e6, bn: 1e9 };
   let api = null;
   let connecting = null;
-
-  // Text that is not clearly an amount is passed on as typed, and the server says what is wrong with it.
-  function amount(typed) {
-    const text = String(typed ?? "").trim().toLowerCase();
-    if (text === "" || text === "–" || text === "-") return null;
-    const [, digits, size] = /^(\d+(?:\.\d+)?|\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?)\s*(k|m|million|bn|)$/.exec(text) ?? [];
-    return digits ? Number(digits.replace(/[, ]/g, "")) * SIZES[size] : typed;
-  }
 
   const without = (object, unwanted) => Object.fromEntries(Object.entries(object).filter(([, value]) => !unwanted(value)));
 
   function edit({ data: { id }, colDef: { field }, newValue }) {
     const { rules = {}, own_amounts = {} } = state.scenario;
-    const value = field === "excluded" ? newValue || null : amount(newValue);
+    const value = field === "excluded" ? newValue || null : otc.amount(newValue);
     if (field === "own") otc.change({ own_amounts: without({ ...own_amounts, [id]: value }, (v) => v === null) });
     else {
       const rule = without({ ...rules[id], [field]: value }, (v) => v === null || v === false);

@@ -43,8 +43,10 @@ def input_for(field: FieldInfo, id: Any, **props: Any) -> Any:
             **{**common, "valueFormat": "YYYY-MM-DD", "clearable": True, "debounce": _TYPING_MS, **props}
         )
     if unit or float in kinds or int in kinds:
-        thousands = {"thousandSeparator": ","} if unit == "money" else {}
-        return dmc.NumberInput(**{**common, "hideControls": True, "debounce": _TYPING_MS, **thousands, **props})
+        money = {"thousandSeparator": ",", "className": "money"} if unit == "money" else {}
+        if isinstance(field.default, int | float):
+            common["placeholder"] = f"{field.default:,.12g}"
+        return dmc.NumberInput(**{**common, "hideControls": True, "debounce": _TYPING_MS, **money, **props})
     return dmc.TextInput(**{**common, "debounce": True, **props})
 
 
