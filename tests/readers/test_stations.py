@@ -154,3 +154,17 @@ def test_seoul_needs_its_encoding(shared):
     found = json.loads(json.dumps(describe_stations(read_stations(paths, ReadOptions(encoding="cp949")))))
     assert (found["count"], found["timezone"], found["start"]) == (28, "Asia/Seoul", "2023-09-29T16:00:00Z")
     assert all(37.4 < station["latitude"] < 37.7 for station in found["stations"])
+
+
+def test_one_station_typed_two_ways_is_one_unless_both_report_at_once(read):
+    rows = "station,time,temp\nPark,2024-07-31 12:00,29\nPARK,2024-07-31 {}:00,30\nQuay,2024-07-31 13:00,31\n"
+    rows += "Quay,2024-07-31 12:00,30\n"
+    stations = read(rows.format(13))
+    assert stations.names == ("Park", "Quay")
+    assert list(stations.values[AIR][:, 0]) == [29, 30]
+    assert read(rows.format(12)).names == ("Park", "PARK", "Quay")
+
+
+def test_rows_of_totals_and_averages_are_no_readings(read):
+    stations = read("time,Park,Quay\n2024-07-31 12:00,29,30\n2024-07-31 13:00,31,32\nAverage,30,31\n")
+    assert stations.values[AIR].tolist() == [[29, 30], [31, 32]]

@@ -9,7 +9,7 @@ import numpy as np
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import dates, names, numbers
 from otc_dashboard.readers.stations import columns, units
-from otc_dashboard.readers.tables import Table
+from otc_dashboard.readers.tables import Column, Table
 from otc_dashboard.records import AIR, Floats, Ints, Times
 
 _DAY = np.timedelta64(1, "D")
@@ -39,6 +39,7 @@ def is_series(table: Table) -> bool:
 
 def read_series(table: Table) -> Series:
     when = columns.times(table)
+    table = table.only(~table.columns[when[0]].per_row(_is_summary))
     written, offsets = _stamps(table, when)
     dated = ~np.isnat(written)
     if not dated.any():
@@ -55,9 +56,7 @@ def read_series(table: Table) -> Series:
     found, numeric = columns.variables(table, rest), columns.wide(table, rest)
     if station:
         table.refuse(station, table.columns[station].per_row(lambda cell: not cell), "Every row needs a station.")
-        return _long(
-            replace(blank, stations=table.columns[station].cells, station=table.columns[station].codes), found, label
-        )
+        return _long(_of_stations(blank, table.columns[station]), found, label)
     repeated = [variable for variable, headers in found.items() if len(headers) > 1]
     if len(found) == 1 and repeated:
         return _wide(blank, found[repeated[0]], repeated[0])
@@ -68,6 +67,25 @@ def read_series(table: Table) -> Series:
     if all(map(columns.names_another_thing, numeric)):
         return _with(blank, {})
     return _wide(blank, numeric, None)
+
+
+def _is_summary(cell: str) -> bool:
+    """Whether a row has a word such as "Average" in place of its time."""
+    return cell[:1].isalpha() and (names.is_total(cell) or names.fold(cell) in ("mean", "average", "min", "max"))
+
+
+def _of_stations(series: Series, column: Column) -> Series:
+    """Names that differ only in letter case, accents or punctuation are one station, unless they report at once."""
+    owner, firsts = np.arange(len(column.cells)), dict[str, int]()
+    for code, name in enumerate(column.cells):
+        first = firsts.setdefault(names.words(name) or name, code)
+        if first != code:
+            own, theirs = (series.written[rows] for rows in (column.codes == code, owner[column.codes] == first))
+            if not np.isin(own, theirs).any():
+                owner[code] = first
+                series.notes.append(f"{name} in {series.table.source} was taken as the station {column.cells[first]}.")
+    kept, codes = np.unique(owner, return_inverse=True)
+    return replace(series, stations=[column.cells[code] for code in kept], station=codes[column.codes])
 
 
 def _alike(table: Table, headers: list[str]) -> bool:
