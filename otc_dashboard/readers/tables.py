@@ -198,6 +198,10 @@ def read_named_numbers(path: Path, options: ReadOptions) -> tuple[tuple[str, ...
     """The names, the numeric columns and the notes of a table that has a row for each zone or station."""
     table = read_table(path, options)
     name = table.name_column()
+    unsaid = not table.find(*filter(None, [options.name_column]), *NAME_HEADERS) and not names.is_identifier(name)
+    if unsaid and table.mostly(name, lambda cell: numbers.is_number(cell) and not cell.isdigit()):  # figures, not names
+        numbered = Column(np.arange(len(table)), [f"Line {line}" for line in table.lines])
+        table, name = replace(table, columns={"name": numbered, **table.columns}), "name"
     table = table.named_rows(name)
     columns = {h: table.numbers(h) for h in table.headers if h != name and table.is_numeric(h)}
     if not columns:

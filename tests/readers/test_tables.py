@@ -187,3 +187,8 @@ def test_a_spoilt_first_count_is_not_taken_for_the_header(saved, cell):
     path = saved(f"name,population\nOld Town,{cell}\nQuay,830\nHill,41200\n")
     with pytest.raises(InputError, match=f"population is '{cell}' on line 2"):
         join_people(zones("Old Town", "Quay", "Hill"), path, PLAIN)
+
+
+def test_a_table_without_names_keeps_its_first_column_of_figures(saved):
+    names, columns, _ = read_named_numbers(saved("green,uhi\n0.25,2\n0.5,1\n"), PLAIN)
+    assert (names, list(columns["green"])) == (("Line 2", "Line 3"), [0.25, 0.5])

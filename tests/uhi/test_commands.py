@@ -86,3 +86,12 @@ def test_an_imported_heat_island_is_a_study_that_survives_export(town, tmp_path)
 def test_a_script_sees_the_message_and_no_progress(tmp_path):
     (tmp_path / "few.csv").write_text("name,green,uhi\nA,0.1,2\nB,0.5,1\n")
     assert uhi("spatial", tmp_path / "few.csv", "--target", "uhi").stderr.startswith("Error: Only 2 stations")
+
+
+def test_row_numbers_of_a_sorted_table_give_no_skill(tmp_path):
+    rows = "".join(f"{row},S{row},{row * 7 % 5 / 10},{row / 10}\n" for row in range(20))
+    (tmp_path / "sorted.csv").write_text(f",name,green,uhi\n{rows}")
+    uhi("spatial", tmp_path / "sorted.csv", "--target", "uhi", "--effort", 0.1, "--out", tmp_path / "out.json")
+    found = json.loads((tmp_path / "out.json").read_text())
+    assert max(model["r2"] for model in found["models"]) < 0.2
+    assert "not learned from: Column 1." in found["notes"][0]

@@ -1,6 +1,7 @@
 """The spatial, temporal and combined models of a heat island, each chosen by its held-out error."""
 
 import importlib.util
+import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import compress
 
@@ -83,6 +84,12 @@ def table_inputs(columns: Mapping[str, Floats], crs: str = "") -> tuple[Inputs, 
     return Inputs.of(inputs.places(rest, np.where(np.isfinite(position), position / 1000, np.nan))), crs
 
 
+def _is_code(header: str, values: Floats) -> bool:
+    """Row numbers count too: in a table sorted by its target they would give a skill that is not there."""
+    unnamed = re.fullmatch(r"(column|unnamed) \d+|row|rank", names.words(header))
+    return bool(unnamed or names.is_identifier(header)) and not (values % 1 > 0).any()
+
+
 def learn_table(
     stations: Sequence[str],
     columns: Mapping[str, Floats],
@@ -99,7 +106,7 @@ def learn_table(
         )
     usable = np.isfinite(columns[target])
     notes = _check_stations(usable, stations, f"a value of {target}")
-    codes = [n for n, v in columns.items() if n != target and names.is_identifier(n) and not (v % 1).any()]
+    codes = [name for name, values in columns.items() if name != target and _is_code(name, values)]
     rest = {name: values[usable] for name, values in columns.items() if name not in (target, *codes)}
     if not rest:
         raise InputError(f"The table has no column of numbers besides {target}. Add some that describe each station.")
