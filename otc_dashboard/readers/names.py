@@ -12,7 +12,7 @@ _TOTAL = re.compile(
     r"(zones|areas|districts|population|general)?"
 )
 _PEOPLE = (
-    "population|pop|people|residents?|inhabitants|persons|einwohner(zahl)?|ewz|bevolkerung|(aantal)?inwoners|bevolking"
+    "population|popn?|popu(l|la|lat|lati|latio)?|people|residents?|inhabitants?|persons|einwohner(zahl)?|ewz|bevolkerung|(aantal)?inwoners|bevolking"
     "|habitant(e?s)|poblacion|populacao|popolazione|abitanti|총?인구수?|人口"
 )
 _POPULATION = re.compile(

@@ -250,3 +250,11 @@ def test_a_misspelt_feature_is_not_lost_silently(tmp_path):
     path.write_text(path.read_text().replace('"Feature"', '"feature"', 1))
     with pytest.raises(InputError, match="Only 1 of the 2"):
         read_layer(path, PLAIN)
+
+
+@pytest.mark.parametrize("header", ["total_popu", "tot_popula", "inhabitant", "POPN"])
+def test_people_under_a_header_that_a_shapefile_cut_short(tmp_path, header):
+    ring = [[103.8, 1.3], [103.9, 1.3], [103.9, 1.4], [103.8, 1.3]]
+    feature = {"type": "Feature", "properties": {header: 12}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
+    (tmp_path / "cut.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
+    assert list(read_layer(tmp_path / "cut.geojson", ReadOptions()).population) == [12]
