@@ -50,8 +50,10 @@ def path_of(name: str) -> Path:
     if (path := _path(name)).exists():
         return path
     known = {entry.name: path for path, entry in _entries().items()}
-    if name in known:
-        return known[name]
+    typed = name.replace("_", " ").casefold()  # A study is titled after its file: old_town.gpkg gives "Old town".
+    alike = [path for title, path in known.items() if title.replace("_", " ").casefold() == typed]
+    if len(alike) == 1:
+        return alike[0]
     others = f"The stored ones are {listed(sorted(known), 12)}." if known else "None is stored yet."
     raise InputError(f"There is no study named {name[:LONGEST_NAME]!r}. {others}")
 
