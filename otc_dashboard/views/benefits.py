@@ -1,5 +1,7 @@
 """What the plan buys: hours out of stress, against the alternatives, and for whom."""
 
+from typing import Any
+
 import numpy as np
 
 from otc_dashboard.planning.defaults import stress_bands
@@ -12,8 +14,9 @@ from otc_dashboard.planning.site import climate_of
 from otc_dashboard.records import Floats
 from otc_dashboard.views.blocks import Block, Chart, Column, Section, Series, Table, Text, numbers
 from otc_dashboard.views.colours import WARM
+from otc_dashboard.views.summary import decision
 from otc_dashboard.views.terms import Terms, capital
-from otc_dashboard.wording import degrees, large, percent
+from otc_dashboard.wording import count, degrees, large, percent
 
 
 def _exposure_unit(plan: Plan) -> tuple[str, float]:
@@ -43,11 +46,15 @@ def what_it_buys(plan: Plan) -> Section:
         f"{degrees(own.cooling_where_funded)} for the {terms.people(own.reached)}"
         f"{' people' if plan.zoning.has_people else ''} in the funded places."
     )
+    if not plan.amounts.any():
+        lead = decision(plan)
     if plan.study.climate is None:
         return Section("What it buys", [Text(lead, "lead"), Text("Hours of stress need a climate grid.", "note")])
     (edges, names), (unit, _) = stress_bands(plan.assessment.index, plan.scenario), _exposure_unit(plan)
     before, after = _exposure(plan, None), _exposure(plan, plan.split.spend)
     eased = _eased(before, after)
+    if plan.amounts.any():
+        lead += f" It moves {large(round(eased.sum()))} {unit} into a milder stress band."
     word = "≥ " if plan.scenario.sign > 0 else "< "
     rows = [
         {"band": f"{name} ({word}{edge:g})", "before": float(b), "after": float(a), "change": float(a - b)}
@@ -65,7 +72,7 @@ def what_it_buys(plan: Plan) -> Section:
     return Section(
         "What it buys",
         [
-            Text(f"{lead} It moves {large(round(eased.sum()))} {unit} into a milder stress band.", "lead"),
+            Text(lead, "lead"),
             Table(f"{capital(unit)} in each stress band", columns, rows, caption),
             Chart(
                 f"{capital(unit)} eased",
@@ -113,7 +120,8 @@ def against_alternatives(plan: Plan) -> Section:
     )
     if min(own["objective"], best["objective"]) > 0:
         gain = own["objective"] / best["objective"] - 1
-        lead += f" Counting who needs it most, this plan scores {percent(abs(gain))} {'more' if gain >= 0 else 'less'}."
+        margin = "the same" if abs(gain) < 5e-4 else f"{percent(abs(gain))} {'more' if gain > 0 else 'less'}"
+        lead += f" Counting who needs it most and how sure the gain is, this plan scores {margin}."
 
     def chart(key: str, label: str, unit: str) -> Chart:
         bars = Series(label, "bar", [row["split"] for row in table.rows], [row[key] for row in table.rows])
@@ -179,7 +187,7 @@ def under_warming(plan: Plan) -> Section:
     terms, scenario = Terms(plan), plan.scenario
     weights = plan.zoning.total(plan.zoning.exposed)[plan.known]
     weights = weights / max(weights.sum(), 1e-300)
-    rows = []
+    rows: list[dict[str, Any]] = []
     for warming in sorted({0.0, 1.0, 2.0, scenario.warming}):
         other = make_plan(plan.study, plan.asked.but(warming=warming))
         known = [row for row in other.zones if row["mean"] is not None]
@@ -193,9 +201,16 @@ def under_warming(plan: Plan) -> Section:
         )
     by_name = {row["warming"]: row for row in rows}
     today, warmer = by_name["Today"], by_name["+2 °C"]
+    if not warmer["zones_funded"]:
+        outcome = "nothing would be allocated"
+    elif not plan.amounts.any():
+        outcome = f"{count(warmer['zones_funded'], 'zone')} would be funded"
+    else:
+        share = "none" if warmer["moved"] < 5e-4 else percent(warmer["moved"])
+        outcome = f"{share} of this plan's money would move to other zones"
     lead = (
         f"With 2 °C of warming the mean {terms.index} goes from {today['mean']:.1f} to {warmer['mean']:.1f} °C, and "
-        f"{percent(warmer['moved'])} of this plan's money would move to other zones."
+        f"{outcome}."
     )
     columns = [
         Column("warming", "Climate"),
@@ -210,4 +225,5 @@ def under_warming(plan: Plan) -> Section:
 
 
 def benefit_sections(plan: Plan) -> list[Section]:
-    return [what_it_buys(plan), against_alternatives(plan), rules_and_fairness(plan), under_warming(plan)]
+    compared = [against_alternatives(plan)] if plan.amounts.any() else []
+    return [what_it_buys(plan), *compared, rules_and_fairness(plan), under_warming(plan)]

@@ -20,7 +20,7 @@ def weather_section(plan: Plan) -> Section:
     day = "month" if climate_of(plan.study).resolution == "months" else "day"
     daily, period = (f"{fixed(low, 1)} to {fixed(high, 1)} °C" for low, high in (weather.days[0], weather.periods[0]))
     lead = (
-        f"No measurement removes the weather. From {day} to {day}, the average {terms.resident}'s {terms.index} runs "
+        f"No measurement removes the weather. From {day} to {day}, {terms.index} over the whole study runs "
         f"from {daily}, and another period of such {day}s would average {period}."
     )
     since = (weather.dates - weather.dates[0]).astype(int).tolist()

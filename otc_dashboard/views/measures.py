@@ -43,7 +43,7 @@ def _blind_to_shade(plan: Plan) -> str:
 
 def catalogue_hint(plan: Plan) -> str:
     """The main purchases, and whether the index overlooks shade. Empty for the generic measure."""
-    if not plan.offer.measures:
+    if not plan.offer.measures or not plan.known.any():
         return ""
     bought = _bought(plan, _MINOR_SHARE)
     return f"{f'It buys {listed(bought, 2)}.' if bought else ''} {_blind_to_shade(plan)}".strip()

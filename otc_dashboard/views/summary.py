@@ -64,7 +64,8 @@ def degree_range(low: float, high: float) -> str:
     if 0 < high < 0.00095:
         return "under 0.001 °C"
     digits = 3 if abs(high) < 0.0995 else 2
-    return f"{fixed(low, digits)} to {fixed(high, digits)} °C"
+    first, last = fixed(low, digits), fixed(high, digits)
+    return f"about {first} °C" if first == last else f"{first} to {last} °C"
 
 
 def headline_figures(plan: Plan) -> Figures:
@@ -75,7 +76,8 @@ def headline_figures(plan: Plan) -> Figures:
     def likely(low: float, high: float) -> str:
         return f"likely {degree_range(low, high)}" if high > low else ""
 
-    compared = f"better in {chance(outlook.beats_population.value)} of draws"
+    alike = np.allclose(plan.split.amounts, rival.amounts)
+    compared = "the same split" if alike else f"better in {chance(outlook.beats_population.value)} of draws"
     return Figures(
         [
             Figure(degrees(own.cooling), terms.per_resident, likely(outlook.low, outlook.high)),

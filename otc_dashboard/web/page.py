@@ -47,6 +47,8 @@ def fill_sections(app: Dash, slug: str, build: Callable[[Plan], Sequence[Section
         try:
             plan = plan_for(request)
             if not plan.known.any():
+                if area:
+                    return None
                 raise InputError("No zone with climate data is in the plan. Select or draw some on the Plan page.")
             return draw_sections(build(plan), plan.study.labels)
         except InputError as error:

@@ -1,0 +1,24 @@
+"""Plans with one zone or no money still read as sense."""
+
+from otc_dashboard.views.benefits import against_alternatives, benefit_sections
+from otc_dashboard.views.summary import degree_range, headline_figures
+from tests.worlds import plan, stats
+
+
+def test_one_zone_ties_with_every_other_split():
+    made = plan(stats([35], [1], [50e3], [10]), budget=1e6)
+    assert headline_figures(made).items[-1].detail == "the same split"
+    assert against_alternatives(made).blocks[0].text.endswith("this plan scores the same.")
+
+
+def test_benefits_of_no_money_say_why_and_compare_nothing():
+    made = plan(stats([30, 29], [1, 1], [50e3, 40e3], [10, 10]), threshold=50)
+    leads = {section.title: section.blocks[0].text for section in benefit_sections(made)}
+    assert leads["What it buys"].startswith("Nothing is allocated.")
+    assert leads["In a warmer climate"].endswith("nothing would be allocated.")
+    assert "Against the alternatives" not in leads
+
+
+def test_a_range_narrower_than_its_digits_is_one_figure():
+    assert degree_range(0.301, 0.303) == "about 0.30 °C"
+    assert degree_range(0.30, 0.32) == "0.30 to 0.32 °C"
