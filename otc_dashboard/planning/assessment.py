@@ -51,7 +51,7 @@ class Model:
         moments = self.moments
         points = moments.elsewhere if moments.elsewhere.size else moments.inhabited
         if not points.size:
-            raise no_data(self.study)
+            raise no_data(self.study, self.index)
         return fitted(self.study, self.index.name, points, self.added, self.varied)
 
     def is_elsewhere(self, weights: csr_array) -> Bools:
@@ -130,7 +130,7 @@ def _risk(model: Model, zoning: Zoning) -> Risk:
     footprint, steps = zoning.footprint, model.moments.cells[:, 0]
     assert footprint is not None
     if not steps @ cell_weights(model.study) and not (footprint.area @ steps).any():
-        raise no_data(model.study)
+        raise no_data(model.study, model.index)
     peopled = (footprint.people @ steps > 0).astype(float)
     weights = csr_array(diags_array(peopled) @ footprint.people + diags_array(1 - peopled) @ footprint.area)
     coverage = np.minimum(footprint.area @ steps / np.maximum(zoning.area * len(model.steps), 1e-300), 1)

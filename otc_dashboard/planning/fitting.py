@@ -15,8 +15,9 @@ from otc_dashboard.planning.moments import sample
 from otc_dashboard.planning.passes import Block, scan
 from otc_dashboard.planning.site import cell_weights, climate_of, extents
 from otc_dashboard.planning.study import Study
-from otc_dashboard.records import Bools, Floats
+from otc_dashboard.records import VARIABLES, Bools, Floats
 from otc_dashboard.risk.star import square_root
+from otc_dashboard.wording import listed
 
 Evaluator = Callable[[Floats], Floats]
 
@@ -24,8 +25,12 @@ _SLOW_POINTS = 400
 _POINTS_PER_ANCHOR = 8
 
 
-def no_data(study: Study) -> InputError:
-    return InputError(f"The climate has no values under any zone in the chosen period. {extents(study)}", "crs")
+def no_data(study: Study, index: Index) -> InputError:
+    needed = listed([VARIABLES[variable][0] for variable in index.variables])
+    return InputError(
+        f"No cell under the zones has {needed} in the chosen period, as {index.label} needs. "
+        f"If one of them is empty in the file, choose another index. {extents(study)}"
+    )
 
 
 @stage
@@ -68,5 +73,5 @@ def rough_index(study: Study, name: str) -> Evaluator:
         return index
     points = _whole_period_sample(study, index.variables)
     if not points.size:
-        raise no_data(study)
+        raise no_data(study, index)
     return fitted(study, name, points, offset(PRESETS["none"], 0, index.variables), False).surrogate

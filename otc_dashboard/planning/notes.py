@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.planning.site import climate_of, site_of
+from otc_dashboard.planning.site import climate_of, site_of, tiles_of
 from otc_dashboard.planning.zoning import DRAWN
 from otc_dashboard.wording import count, listed, money, percent
 
@@ -108,6 +108,11 @@ def _zones(plan: Plan) -> Iterator[str]:
         least = percent(float(coverage[partly].min()))
         yield (
             f"The climate covers only part of {zoning.named(partly)} (down to {least}); that part stands for the whole."
+        )
+    if zoning.footprint and (tiles := tiles_of(plan.study)) and tiles.overlap >= 0.5:
+        yield (
+            "Polygons that carry people overlap. Their densities are averaged there, not added, so "
+            f"{tiles.overlap:,.0f} of the people in the file are taken as counted twice."
         )
     if zoning.footprint:
         cell = site_of(plan.study).cell_area

@@ -36,11 +36,11 @@ def _not_a_share(amount: float) -> float:
     return amount
 
 
+_TO_CENTS = AfterValidator(lambda amount: round(amount, 2))
 Hours = Annotated[str, AfterValidator(lambda text: "{}-{}".format(*hour_span(text)))]
-Money = Annotated[float, Field(ge=0, le=_MOST_MONEY), AfterValidator(lambda amount: round(amount, 2))]
-Limit = Annotated[
-    float, Field(ge=0, le=_MOST_MONEY), AfterValidator(_not_a_share), AfterValidator(lambda a: round(a, 2))
-]
+Money = Annotated[float, Field(ge=0, le=_MOST_MONEY), _TO_CENTS]
+Budget = Annotated[float, Field(ge=0.01, le=_MOST_MONEY), _TO_CENTS]
+Limit = Annotated[float, Field(ge=0, le=_MOST_MONEY), AfterValidator(_not_a_share), _TO_CENTS]
 Place = tuple[Annotated[float, Field(ge=-720, le=720)], Annotated[float, Field(ge=-90, le=90)]]
 
 
@@ -135,7 +135,7 @@ class ErrorSettings(Settings):
 class DecisionSettings(Settings):
     """Budget and attitude to risk."""
 
-    budget: Money = setting(50e6, "Budget", "All the money there is to split.", unit="money", gt=0)
+    budget: Budget = setting(50e6, "Budget", "All the money there is to split.", unit="money")
     currency: str | None = setting(None, "Currency", "A label only: nothing is converted.", min_length=1, max_length=8)
     risk_aversion: float = setting(
         10.0, "Risk aversion (c)", "Higher spreads the money and favours surer gains.", ge=0, le=250

@@ -116,11 +116,15 @@ def _around(edges: Floats, spans: list[tuple[float, float]]) -> slice:
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
-    """The population layer without overlaps. ``mix`` (tiles, polygons) averages the polygons that share a tile."""
+    """The population layer without overlaps. ``mix`` (tiles, polygons) averages the polygons that share a tile.
+
+    ``overlap`` is how many people that averaging leaves out.
+    """
 
     shapes: Shapes
     density: Floats
     mix: csr_array
+    overlap: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +178,9 @@ def tiles_of(study: Study) -> Tiles | None:
     cut = _faces(_Outlines(shapes))
     mix = csr_array(diags_array(1 / cut.owners.sum(axis=0)) @ cut.owners.T)
     density = np.nan_to_num(layer.population) / np.maximum(shapely.area(shapes) / 1e6, 1e-300)
-    return Tiles(cut.shapes, mix @ density, mix)
+    averaged = mix @ density
+    overlap = np.nansum(layer.population) - averaged @ shapely.area(cut.shapes) / 1e6
+    return Tiles(cut.shapes, averaged, mix, float(overlap))
 
 
 def cut_into_parts(study: Study, shapes: Shapes) -> Parts:

@@ -126,6 +126,12 @@ def test_overlapping_zones_share_their_people(separate_layer):
     assert column(made, "population") == pytest.approx([750, 750])
     assert column(made, "mean") == pytest.approx([30, 32])
     assert "A and B overlap" in notes(made)
+    assert ("500 of the people in the file are taken as counted twice" in notes(made)) != separate_layer
+
+
+def test_an_empty_variable_is_not_blamed_on_the_zones_alone():
+    with pytest.raises(InputError, match="has air temperature and relative humidity in the chosen period"):
+        plan(study(climate(30, np.nan), ONE))
 
 
 def test_a_drawn_zone_takes_people_from_beneath_and_changes_no_statistics():
