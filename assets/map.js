@@ -118,6 +118,8 @@
 
     listen(zone, layer) {
       layer.bindTooltip(() => (otc.view ? tooltip(zone) : ""), { sticky: true, direction: "top", offset: [0, -8] });
+      // The keyboard reaches zones through the table, so it need not step through every shape.
+      layer.on("add", () => layer.getElement()?.setAttribute("tabindex", "-1"));
       layer.on("mouseover", () => otc.drawing.active || otc.hover(zone));
       layer.on("mouseout", () => otc.hover(null));
       layer.on("click", ({ originalEvent }) => {

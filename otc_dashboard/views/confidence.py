@@ -29,7 +29,7 @@ from otc_dashboard.views.blocks import (
 from otc_dashboard.views.colours import ACCENT, MUTED, PALETTE
 from otc_dashboard.views.summary import chance, degree_range
 from otc_dashboard.views.terms import Terms, capital
-from otc_dashboard.views.zones import UNFUNDED
+from otc_dashboard.views.zones import UNFUNDED, shapes_in_view
 from otc_dashboard.wording import count, degrees, listed, percent
 
 _BARS, _REPORTED_ROWS, _VISIBLE = 12, 15, 0.001
@@ -138,7 +138,7 @@ def _funding_picture(plan: Plan, zones: ZoneOutlook) -> Map | Chart:
     title = "How often each zone is funded"
     if plan.zoning.footprint is not None:
         values = numbers(np.where(plan.known, zones.funded, np.nan))
-        return Map(title, plan.zoning.footprint.shapes, plan.zoning.names, values, _FUNDING)
+        return Map(title, shapes_in_view(plan, plan.zoning.footprint.shapes), plan.zoning.names, values, _FUNDING)
     top = np.lexsort((-zones.funded, ~zones.close))[:_BARS]
     series = Series("Funded in", "bar", [plan.zoning.names[zone] for zone in top], numbers(100 * zones.funded[top]))
     return Chart(title, "", "Share of draws (%)", [series], "Close calls come first.", horizontal=True)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import shapely
 
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.records import Floats
+from otc_dashboard.records import Floats, Shapes
 from otc_dashboard.views import colours
 from otc_dashboard.views.blocks import Chart, Column, Map, Scale, Series, Table, numbers
 from otc_dashboard.views.terms import Terms, capital, quantity
@@ -116,9 +117,21 @@ def money_scale(most: float, currency: str) -> Scale:
     return Scale(title, [0.005, *funded.edges], [UNFUNDED, *funded.colours], ["none", *labels])
 
 
+def shapes_in_view(plan: Plan, shapes: Shapes) -> Shapes:
+    """The zones' shapes, with those left empty that have no data and would shrink the rest to a speck."""
+    if plan.known.all() or not plan.known.any():
+        return shapes
+    west, south, east, north = shapely.total_bounds(shapes[plan.known])
+    reach = max(east - west, north - south)
+    near = shapely.intersects(shapes, shapely.box(west - reach, south - reach, east + reach, north + reach))
+    return np.where(near, shapes, np.array(shapely.Polygon()))
+
+
 def zone_map(plan: Plan, key: str = "amount") -> Map | None:
     """None for a study of zone statistics, which has no shapes."""
     if plan.zoning.footprint is None or not plan.zoning.ids:
         return None
     values, scale = mapped(plan, key)
-    return Map(scale.title, plan.zoning.footprint.shapes, plan.zoning.names, numbers(values), scale)
+    return Map(
+        scale.title, shapes_in_view(plan, plan.zoning.footprint.shapes), plan.zoning.names, numbers(values), scale
+    )

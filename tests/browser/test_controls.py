@@ -41,6 +41,13 @@ def test_a_link_with_an_unknown_choice_says_so(visit, demo):
     expect(user.page.locator("#message")).to_be_empty()
 
 
+def test_the_keyboard_passes_over_the_shapes_on_the_map(visit, demo):
+    page = visit(demo).page
+    expect(page.locator(".leaflet-zones-pane path")).to_have_count(55)
+    page.locator("#map").press("Tab")
+    expect(page.get_by_title("Zoom in")).to_be_focused()
+
+
 def test_back_returns_to_the_page_before_and_keeps_the_settings(visit, demo):
     user = visit(demo)
     page = user.page

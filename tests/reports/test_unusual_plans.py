@@ -1,8 +1,11 @@
 """Plans with one zone or no money still read as sense."""
 
+import numpy as np
+
 from otc_dashboard.views.benefits import against_alternatives, benefit_sections
 from otc_dashboard.views.summary import degree_range, headline_figures
-from tests.worlds import plan, stats
+from otc_dashboard.views.zones import zone_map
+from tests.worlds import box, climate, drawn, plan, stats, study
 
 
 def test_one_zone_ties_with_every_other_split():
@@ -17,6 +20,12 @@ def test_benefits_of_no_money_say_why_and_compare_nothing():
     assert leads["What it buys"].startswith("Nothing is allocated.")
     assert leads["In a warmer climate"].endswith("nothing would be allocated.")
     assert "Against the alternatives" not in leads
+
+
+def test_a_zone_drawn_far_off_the_grid_does_not_shrink_the_map():
+    city = study(climate(np.full((3, 2, 2), 33.0)), {"City": box(0, 0, 2, 2)}, [1000])
+    made = plan(city, drawn=[drawn("Near", box(3, 0, 4, 1)), drawn("Far", box(200, 200, 201, 201))])
+    assert [shape.is_empty for shape in zone_map(made).shapes] == [False, False, True]
 
 
 def test_a_range_narrower_than_its_digits_is_one_figure():

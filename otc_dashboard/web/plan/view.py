@@ -77,7 +77,8 @@ def plan_view(plan: Plan, on_map: str, held: Container[str] = ()) -> dict[str, A
     values, scale = mapped(plan, on_map)
     bars, window, scenario = ranked_bars(plan, _BARS), plan.assessment.window, plan.scenario
     worth = utility_curve(plan, scenario.gamma)[1]
-    in_use = values_in_use(plan)
+    in_use, figure = values_in_use(plan), chart_figure(bars)
+    figure["layout"]["yaxis"]["range"] = [_BARS - 0.5, -0.5]  # a few bars stay as thick as six
     return {
         "decision": decision(plan),
         "decided": " ".join(filter(None, (catalogue_hint(plan), what_decided(plan), cost_of_rules(plan)))),
@@ -89,7 +90,7 @@ def plan_view(plan: Plan, on_map: str, held: Container[str] = ()) -> dict[str, A
         "mapped": on_map,
         "bars": {
             "title": bars.title if bars.series else "",
-            "figure": chart_figure(bars),
+            "figure": figure,
             "zones": [plan.zoning.ids[zone] for zone in leading(plan, _BARS)],
             "data": data_address(bars, plan.study.labels),
         },
