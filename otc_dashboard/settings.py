@@ -51,6 +51,7 @@ class Settings(BaseModel):
     @classmethod
     def _complaint(cls, problem: Mapping[str, Any]) -> str:
         reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+        reason = reason.partition(", unable to parse")[0]
         if not problem["loc"]:
             return f"{reason}."
         name, *inner = problem["loc"]
