@@ -53,7 +53,7 @@ def test_guesses_are_corrected_and_studies_kept(visit, server, tmp_path):
     expect(page.locator("#data-problems .warning")).to_have_count(3)
     other = visit(server)
     other.go("Data")
-    expect(other.page.locator("#data-sections")).to_contain_text("In use: start")
+    expect(other.page.locator("#data-sections")).to_contain_text("In use: Start")
     expect(other.page.locator("#data-drop li")).to_have_count(0)
 
     for label, text in (("Coordinate system", CRS), ("Units", "air_temperature=degC")):
@@ -76,14 +76,14 @@ def test_guesses_are_corrected_and_studies_kept(visit, server, tmp_path):
         row.get_by_role("link", name="Export").click()
     download.value.save_as(tmp_path / "exported.zip")
     user.changing(page.locator("#data-studies li").first.get_by_role("button", name="Open").click)
-    expect(page.locator("#study-name b")).to_have_text("start")
+    expect(page.locator("#study-name b")).to_have_text("Start")
     user.go("Data")
     user.changing(row.get_by_role("button", name="Open").click)
     user.go("Data")
     page.once("dialog", lambda dialog: dialog.accept())
     user.changing(row.get_by_role("button", name="Delete").click)
     expect(row).to_have_count(0)
-    expect(page.locator("#study-name b")).to_have_text("start")
+    expect(page.locator("#study-name b")).to_have_text("Start")
 
     drop(user, tmp_path / "exported.zip")
     save(user, "Back again")
