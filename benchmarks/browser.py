@@ -42,7 +42,7 @@ def chromium() -> Iterator[Browser]:
 def dashboard(browser: Browser, command: tuple[str, ...], home: str) -> Iterator[tuple[Page, float]]:
     """A page on a new server, and the seconds from the server's launch until its chart and map were painted."""
     page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(120_000)
     environment = {
         **os.environ,
         "OTC_HOME": home,

@@ -98,6 +98,7 @@ def _job(page: Page, button: str) -> None:
 def _import(page: Page, city: City) -> None:
     _visit(page, "Data", "#data-drop")
     page.locator("#data-drop input").set_input_files([city.climate, city.zones])
+    page.get_by_role("button", name="Save and open the plan").wait_for()
     page.get_by_role("textbox", name="Name of the study").fill(city.label)
     page.get_by_role("button", name="Save and open the plan").click()
     page.wait_for_function("name => otc.state.info.id == name && otc.state.good", arg=city.label)

@@ -68,6 +68,9 @@ def _permutation(task: Task, models: list[Model], seed: int) -> dict[str, float]
 def _gedeon(task: Task, models: list[Model]) -> dict[str, float]:
     networks = [member for model in models for member in model.members if isinstance(member, Network)]
     shares = np.mean([network.gedeon() for network in networks], axis=0)
+    values = task.inputs.values
+    shares *= np.fmax.reduce(values) > np.fmin.reduce(values)  # a constant input keeps its weights, and does nothing
+    shares /= max(shares.sum(), 1e-300)
     return {group: float(shares[columns].sum()) for group, columns in task.inputs.groups().items()}
 
 

@@ -40,6 +40,14 @@ def test_describe_spatial_and_predict_make_a_map(town, tmp_path):
     assert [row["predicted"] for row in json.loads(out.read_text())["predictions"]] == pytest.approx(built, abs=0.35)
 
 
+def test_a_constant_column_has_no_importance(tmp_path):
+    rows = [f"S{k},{k % 11},7,{(k % 11) / 3 + (k % 3) / 10}" for k in range(30)]
+    (tmp_path / "t.csv").write_text("\n".join(["name,built,year,night", *rows]))
+    uhi("spatial", tmp_path / "t.csv", "--target", "night", "--effort", 0.1, "--out", tmp_path / "t.json")
+    importance = json.loads((tmp_path / "t.json").read_text())["importance"]
+    assert {row["name"]: row["gedeon"] for row in importance}["built"] == pytest.approx(1)
+
+
 def test_temporal_lists_the_papers_network_beside_its_rivals(tmp_path):
     uhi("temporal", "--reference", "Melle", "--station", "Sterre", "--effort", 0.1, "--out", tmp_path / "t.json")
     names = {model["name"] for model in json.loads((tmp_path / "t.json").read_text())["models"]}
