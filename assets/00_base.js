@@ -22,6 +22,16 @@ window.otc = window.dash_clientside.otc = {
     return digits ? Number((digits.replace(/[, ]/g, "") * sizes[size]).toFixed(2)) : typed;
   },
 
+  legend({ title, entries }) {
+    const entry = ([background, label]) => {
+      const swatch = otc.element("i");
+      swatch.style.background = background;
+      return otc.element("span", {}, swatch, label);
+    };
+    const heading = title ? [otc.element("b", {}, title)] : [];
+    return otc.element("div", { className: "legend" }, ...heading, ...entries.map(entry));
+  },
+
   // Run `paint` only when what it shows has changed.
   painted: new Map(),
   whenChanged(name, value, paint) {

@@ -133,6 +133,23 @@
     return true;
   };
 
+  // Dash keeps quiet about a request that fails, which would leave the old plan on screen as if it were the new one.
+  const plainFetch = window.fetch.bind(window);
+  window.fetch = async (address, ...rest) => {
+    const failed = (reason) => {
+      if (!String(address).endsWith("_dash-update-component")) return;
+      document.body.classList.remove("busy");
+      const again = otc.element("button", { className: "link", onclick: () => location.reload() }, "Reload");
+      otc.say(`${reason} What you see may be out of date; your choices are kept.`, again);
+    };
+    const response = await plainFetch(address, ...rest).catch((error) => {
+      if (error.name !== "AbortError") failed("The server does not answer.");
+      throw error;
+    });
+    if (!response.ok) failed(response.status === 401 ? "You are signed out." : "The server could not do that.");
+    return response;
+  };
+
   // Tell the other pages of the last good plan: the one in view now, and the rest when they come into view.
   otc.publish = () => {
     const request = otc.goodRequest();
@@ -143,13 +160,12 @@
 
   otc.boot = () => {
     otc.showPage(link.get("page"));
-    otc.store("study", link.get("study") ?? (link.size ? "" : (localStorage.getItem("otc.study") ?? "")));
+    otc.store("study", link.get("study") ?? "");
   };
 
   otc.openStudy = (info) => {
     sent = null;
     Object.assign(state, { info, good: null, notice: info.problem });
-    localStorage.setItem("otc.study", info.id);
     const { scenario = info.start, good, otherSets = {} } = stored();
     Object.assign(state, { scenario, otherSets, fallbacks: [good, info.start].filter(Boolean) });
     const labels = info.labels.map((label) => otc.element("span", { className: "badge" }, label));

@@ -77,13 +77,7 @@
   }
 
   function showLegends() {
-    const entry = ([background, label]) => {
-      const swatch = element("i");
-      swatch.style.background = background;
-      return element("span", {}, swatch, label);
-    };
-    const box = ({ title, entries }) => element("div", { className: "legend" }, element("b", {}, title), ...entries.map(entry));
-    otc.whenChanged("legends", [otc.view?.legend, pictureLegend].filter(Boolean), (all) => otc.byId("legends").replaceChildren(...all.map(box)));
+    otc.whenChanged("legends", [otc.view?.legend, pictureLegend].filter(Boolean), (all) => otc.byId("legends").replaceChildren(...all.map(otc.legend)));
   }
 
   otc.map = {

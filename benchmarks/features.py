@@ -78,8 +78,9 @@ def _command(city: City, example: bool, folder: Path) -> Times:
 
 
 def _visit(page: Page, title: str, sign: str = ".js-plotly-plot .trace") -> None:
-    page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
-    page.locator(f".page[data-open] {sign}").first.wait_for(state="attached")
+    link = page.get_by_role("navigation").get_by_role("link", name=title, exact=True)
+    link.click()
+    page.locator(f"#{link.get_attribute('data-page')}-page {sign}").first.wait_for(state="attached")
 
 
 def _export(page: Page, suffix: str) -> None:

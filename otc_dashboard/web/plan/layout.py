@@ -89,6 +89,7 @@ def _answer() -> html.Div:
                     html.Div(id="figures", className="figures"),
                     html.P(id="decided", className="note"),
                     html.Header([html.H3(id="bars-title"), link]),
+                    html.Div(id="bars-legend"),
                     bars,
                     detail,
                 ],

@@ -90,7 +90,8 @@ def plan_view(plan: Plan, on_map: str, held: Container[str] = ()) -> dict[str, A
         "mapped": on_map,
         "bars": {
             "title": bars.title if bars.series else "",
-            "figure": figure,
+            "figure": {**figure, "layout": {**figure["layout"], "showlegend": False}},
+            "legend": [(series.colour, series.name) for series in bars.series],
             "zones": [plan.zoning.ids[zone] for zone in leading(plan, _BARS)],
             "data": data_address(bars, plan.study.labels),
         },
