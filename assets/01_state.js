@@ -137,7 +137,7 @@
   const plainFetch = window.fetch.bind(window);
   window.fetch = async (address, ...rest) => {
     const failed = (reason) => {
-      if (!String(address).endsWith("_dash-update-component")) return;
+      if (!String(address).includes("_dash-update-component")) return;
       document.body.classList.remove("busy");
       const again = otc.element("button", { className: "link", onclick: () => location.reload() }, "Reload");
       otc.say(`${reason} What you see may be out of date; your choices are kept.`, again);

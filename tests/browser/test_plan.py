@@ -95,10 +95,10 @@ def test_from_the_first_screen_to_a_download(visit, demo, tmp_path):
 
 def test_a_server_that_is_gone_is_named(browser, demo):
     with browser.new_page() as page:
-        page.route("https://**", lambda route: route.abort())
+        page.route(lambda address: not address.startswith(demo), lambda route: route.abort())
         page.goto(demo)
         expect(page.locator("#decision")).to_contain_text("Spend")
-        page.route("**/_dash-update-component", lambda route: route.abort())
+        page.route(lambda address: "_dash-update-component" in address, lambda route: route.abort())
         page.get_by_role("slider", name="Risk aversion").press("End")
         expect(page.locator("#message")).to_contain_text("The server does not answer")
 
