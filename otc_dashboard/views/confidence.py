@@ -29,7 +29,7 @@ from otc_dashboard.views.blocks import (
 from otc_dashboard.views.colours import ACCENT, MUTED, PALETTE
 from otc_dashboard.views.summary import chance, degree_range
 from otc_dashboard.views.terms import Terms, capital
-from otc_dashboard.views.zones import UNFUNDED, shapes_in_view
+from otc_dashboard.views.zones import UNFUNDED, leading, shapes_in_view
 from otc_dashboard.wording import count, degrees, listed, percent
 
 _BARS, _REPORTED_ROWS, _VISIBLE = 12, 15, 0.001
@@ -127,7 +127,7 @@ def zone_table(plan: Plan, zones: ZoneOutlook) -> Table:
 
 def _zone_chart(plan: Plan, zones: ZoneOutlook) -> Chart:
     terms = Terms(plan)
-    top = np.argsort(-plan.amounts, kind="stable")[: min(_BARS, np.count_nonzero(plan.amounts))]
+    top = leading(plan, _BARS)
     names, (low, high) = [plan.zoning.names[zone] for zone in top], zones.cooling[:, top]
     series = Series(capital(terms.cooling), "bar", names, numbers(plan.cooling[top]), numbers(low), numbers(high))
     title, caption = f"{capital(terms.cooling)} in the zones with most money", "Whiskers hold 9 draws in 10."

@@ -13,7 +13,7 @@ from otc_dashboard.views.blocks import Block, Column, Section, Table, Text, numb
 from otc_dashboard.views.measures_catalogue import catalogue_section
 from otc_dashboard.views.measures_treasury import treasury_section
 from otc_dashboard.views.terms import Terms, capital, quantity
-from otc_dashboard.views.zones import ranked_bars
+from otc_dashboard.views.zones import leading, ranked_bars
 from otc_dashboard.wording import count, degrees, listed, rounded
 
 _CHARTED_ZONES = 12
@@ -68,7 +68,7 @@ def _by_measure(plan: Plan) -> Table:
 def _by_zone(plan: Plan) -> list[Block]:
     offer, purchases, amounts = plan.offer, plan.purchases, plan.amounts
     used = np.flatnonzero(purchases[:, :-1].any(axis=0)).tolist()
-    funded = np.argsort(-amounts, kind="stable")[: np.count_nonzero(amounts)].tolist()
+    funded = leading(plan, len(amounts))
     columns = [Column("name", "Zone"), Column("amount", "Amount", plan.currency, 0)]
     rows = [{"name": plan.zoning.names[zone], "amount": float(amounts[zone])} for zone in funded]
     for column in used:

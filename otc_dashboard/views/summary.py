@@ -9,6 +9,7 @@ from otc_dashboard.planning.reasons import drivers
 from otc_dashboard.planning.scoring import advantage, by_population, score
 from otc_dashboard.views.blocks import Figure, Figures
 from otc_dashboard.views.terms import Terms
+from otc_dashboard.views.zones import leading
 from otc_dashboard.wording import count, degrees, fixed, listed, percent
 
 _CLEAR_LEAD = 2
@@ -20,7 +21,7 @@ def decision(plan: Plan) -> str:
     funded, reason = int(np.count_nonzero(amounts)), unallocated_reason(plan)
     if not funded:
         return f"Nothing is allocated. {reason}"
-    top = np.argsort(-amounts, kind="stable")[: min(funded, 3)]
+    top = leading(plan, 3)
     names, spent = listed([plan.zoning.names[zone] for zone in top]), terms.money(float(amounts.sum()))
     if funded <= 3:
         answer = f"Spend {spent} in {names}."

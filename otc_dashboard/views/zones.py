@@ -68,7 +68,7 @@ def zone_table(plan: Plan) -> Table:
 
 def leading(plan: Plan, most: int) -> list[int]:
     """The funded zones with the most money."""
-    return [int(zone) for zone in np.argsort(-plan.amounts, kind="stable")[:most] if plan.amounts[zone]]
+    return ranking(plan)[: min(most, int(np.count_nonzero(plan.amounts)))]
 
 
 def _colour(plan: Plan, measure: str) -> str:
