@@ -28,7 +28,7 @@ from otc_dashboard.views.blocks import (
 )
 from otc_dashboard.views.colours import ACCENT, MUTED, PALETTE
 from otc_dashboard.views.summary import chance, degree_range
-from otc_dashboard.views.terms import Terms, capital
+from otc_dashboard.views.terms import Terms, capital, in_sentence
 from otc_dashboard.views.zones import UNFUNDED, leading, shapes_in_view
 from otc_dashboard.wording import count, degrees, listed, percent
 
@@ -78,7 +78,7 @@ def outlook_figures(plan: Plan, outlook: Outlook) -> Figures:
             Figure(chance(reaches.value), "Chance of reaching the target", f"of {plan.scenario.target:g} °C"),
             Figure(
                 chance(beats.value),
-                f"Chance of beating a split by {'population' if plan.zoning.has_people else 'area'}",
+                f"Chance of beating a split by {terms.basis}",
                 f"in {terms.cooling}, weighted by need",
             ),
         ]
@@ -88,7 +88,7 @@ def outlook_figures(plan: Plan, outlook: Outlook) -> Figures:
 def spread_chart(plan: Plan, own: Floats, rival: Floats) -> Chart:
     """The chance of at least each cooling, from its value in each draw."""
     terms, levels = Terms(plan), np.linspace(0.005, 0.995, 100)
-    other = f"Split by {'population' if plan.zoning.has_people else 'area'}"
+    other = f"Split by {terms.basis}"
     chances = numbers(100 * (1 - levels))
     series = [
         Series("This plan", "line", np.quantile(own, levels).tolist(), chances),
@@ -191,8 +191,7 @@ def _source_words(plan: Plan, source: Source) -> tuple[str, str, str]:
         return "Climate error", "the error of the climate data", "Weather stations in the funded zones"
     if source.kind == SURROGATE:
         return "Surrogate error", "the error of the index's surrogate", "A narrower period"
-    name = source.measure if plan.offer.measures else "the generic measure"
-    name = name[0].lower() + name[1:] if name[1:].islower() else name
+    name = in_sentence(source.measure) if plan.offer.measures else "the generic measure"
     if source.kind == "cost":
         return f"{source.measure}: cost", f"the cost of {name}", "Local prices for purchase and upkeep"
     if not plan.offer.measures:

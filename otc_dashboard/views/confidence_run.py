@@ -34,7 +34,7 @@ def _target_verdict(run: Simulation) -> str:
 
 
 def _estimates(run: Simulation) -> Table:
-    terms, basis = Terms(run.plan), "population" if run.plan.zoning.has_people else "area"
+    terms = Terms(run.plan)
 
     def row(name: str, found: Estimate, scale: float) -> dict[str, str]:
         error = scale * found.standard_error
@@ -46,7 +46,7 @@ def _estimates(run: Simulation) -> Table:
     rows = [
         row(f"Mean {terms.per_resident.lower()} (°C)", run.outlook.mean, 1),
         row("Chance of reaching the target (%)", run.reaches_target, 100),
-        row(f"Chance of beating a split by {basis} (%)", run.outlook.beats_population, 100),
+        row(f"Chance of beating a split by {terms.basis} (%)", run.outlook.beats_population, 100),
     ]
     rows = [found | {"draws": f"{run.outlook.draws:,}"} for found in rows]
     labels = {"name": "Estimate", "value": "Value", "error": "Standard error", "interval": "95 % confidence interval"}

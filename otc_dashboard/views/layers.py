@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from PIL import Image, ImageColor
 
+from otc_dashboard.geometry.projection import LON_LAT
 from otc_dashboard.planning.assessment import Model
 from otc_dashboard.planning.cache import local_stage
 from otc_dashboard.planning.exposure import cell_means
@@ -69,7 +70,7 @@ def grid_picture(model: Model, variable: str | None) -> Picture:
     top, bottom = np.arcsinh(np.tan(np.radians([north, south])))
     latitude = np.degrees(np.arctan(np.sinh(top + (bottom - top) * centres)))
     x, y = np.meshgrid(west + (east - west) * centres, latitude)
-    cells = site_of(model.study).cells_at(x, y, "EPSG:4326")
+    cells = site_of(model.study).cells_at(x, y, LON_LAT)
 
     values = np.r_[cell_means(model, variable), np.nan]
     label, unit = VARIABLES[variable] if variable else (model.index.label, "°C")

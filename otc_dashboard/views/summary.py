@@ -72,7 +72,7 @@ def degree_range(low: float, high: float) -> str:
 def headline_figures(plan: Plan) -> Figures:
     terms, rival = Terms(plan), by_population(plan)
     own, ratio, outlook = score(plan), advantage(plan, rival), quick_outlook(plan, rival)
-    everyone, basis = float(plan.zoning.exposed.sum()), "population" if plan.zoning.has_people else "area"
+    everyone = float(plan.zoning.exposed.sum())
 
     def likely(low: float, high: float) -> str:
         return f"likely {degree_range(low, high)}" if high > low else ""
@@ -94,7 +94,7 @@ def headline_figures(plan: Plan) -> Figures:
             ),
             Figure(
                 "–" if ratio is None else f"{ratio:.2f} × benefit",
-                f"Against a split by {basis}",
+                f"Against a split by {terms.basis}",
                 compared if own.cooling > 0 else "",
             ),
         ]

@@ -27,6 +27,11 @@ class Terms:
         return "resident" if self.plan.zoning.has_people else "place"
 
     @property
+    def basis(self) -> str:
+        """What the plain split, which a plan is compared with, goes by."""
+        return "population" if self.plan.zoning.has_people else "area"
+
+    @property
     def per_resident(self) -> str:
         return f"{self.cooling.capitalize()} {'per resident' if self.plan.zoning.has_people else 'over the area'}"
 
@@ -46,7 +51,12 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def in_sentence(name: str) -> str:
+    """With its first letter in lower case, unless it has other capitals."""
+    return name[0].lower() + name[1:] if name[1:].islower() else name
+
+
 def quantity(name: str, unit: str, units: float) -> str:
     """So much of a measure, such as "2,100 trees" or "1.5 million m² of cool roofs"."""
-    name = name[0].lower() + name[1:] if name[1:].islower() else name
+    name = in_sentence(name)
     return f"{large(round(units) or units, 2)} {unit}" + ("" if name.endswith(unit) else f" of {name}")

@@ -9,7 +9,7 @@ import shapely
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.records import Floats, Shapes
 from otc_dashboard.views import colours
-from otc_dashboard.views.blocks import Chart, Column, Map, Scale, Series, Table, numbers
+from otc_dashboard.views.blocks import Chart, Column, Map, Scale, Series, numbers
 from otc_dashboard.views.terms import Terms, capital, quantity
 from otc_dashboard.wording import compact, count
 
@@ -60,10 +60,6 @@ def ranking(plan: Plan) -> list[int]:
 
 def ranked(plan: Plan) -> list[Mapping[str, Any]]:
     return [plan.zones[zone] for zone in ranking(plan)]
-
-
-def zone_table(plan: Plan) -> Table:
-    return Table("Risk (STAR) and money by zone", zone_columns(plan), ranked(plan))
 
 
 def leading(plan: Plan, most: int) -> list[int]:
