@@ -1,5 +1,6 @@
 """Controls made from the settings' own declarations."""
 
+import re
 from datetime import date
 from typing import Any, Literal, get_args, get_origin
 
@@ -7,7 +8,9 @@ import dash_mantine_components as dmc
 from dash import html
 from pydantic.fields import FieldInfo
 
+from otc_dashboard.errors import InputError
 from otc_dashboard.planning.scenario import Scenario
+from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.settings import declared
 from otc_dashboard.web import ids
 
@@ -48,6 +51,18 @@ def input_for(field: FieldInfo, id: Any, **props: Any) -> Any:
             common["placeholder"] = f"{field.default:,.12g}"
         return dmc.NumberInput(**{**common, "hideControls": True, "debounce": _TYPING_MS, **money, **props})
     return dmc.TextInput(**{**common, "debounce": True, **props})
+
+
+def typed_options(typed: dict[str, Any]) -> ReadOptions:
+    """From what the controls of reading options hold."""
+    values = {name: value.strip() if isinstance(value, str) else value for name, value in typed.items()}
+    for name, field in ReadOptions.model_fields.items():
+        if name in values and get_origin(field.annotation) is dict:
+            pairs = [pair.partition("=") for pair in re.split(r"[,;]\s*(?=[\w. ]+=)", str(values[name]))]
+            if not all(sign for _, sign, _ in pairs):
+                raise InputError(f"{field.title}: write NAME=VALUE, with commas between. {field.description}", name)
+            values[name] = {key.strip(): value.strip() for key, _, value in pairs}
+    return ReadOptions.checked(values)
 
 
 def control(name: str, **props: Any) -> Any:

@@ -29,7 +29,7 @@ class Page:
 
 
 def in_browser(app: Dash, function: str, *dependencies: Any, at_start: bool = False) -> None:
-    """Hand changes to a function of ``assets/``, which has no outputs of its own."""
+    """Hand changes to a function of ``assets/``, which need have no outputs."""
     app.clientside_callback(ClientsideFunction("otc", function), *dependencies, prevent_initial_call=not at_start)
 
 

@@ -1,7 +1,6 @@
 """From dropped files to a stored study. Each reading is a job, and a newer one cancels the one before."""
 
-import re
-from typing import Any, get_origin
+from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, no_update, set_props
 from dash.exceptions import PreventUpdate
@@ -12,6 +11,7 @@ from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.views.blocks import Text
 from otc_dashboard.web import ids, jobs, uploads
 from otc_dashboard.web.blocks import draw, draw_sections
+from otc_dashboard.web.controls import typed_options
 from otc_dashboard.web.data.layout import DROP, READING, SAVING, role_pickers
 from otc_dashboard.web.page import in_browser
 
@@ -19,20 +19,9 @@ Asked = dict[str, Any]
 """The dropped files, and the options and roles that the user has set."""
 
 
-def _options(typed: dict[str, Any]) -> ReadOptions:
-    values = {name: value.strip() if isinstance(value, str) else value for name, value in typed.items()}
-    for name, field in ReadOptions.model_fields.items():
-        if name in values and get_origin(field.annotation) is dict:
-            pairs = [pair.partition("=") for pair in re.split(r"[,;]\s*(?=[\w. ]+=)", str(values[name]))]
-            if not all(sign for _, sign, _ in pairs):
-                raise InputError(f"{field.title}: write NAME=VALUE, with commas between. {field.description}", name)
-            values[name] = {key.strip(): value.strip() for key, _, value in pairs}
-    return ReadOptions.checked(values)
-
-
 def _given(asked: Asked) -> tuple[list[Any], ReadOptions]:
     roles = {name: role for name, role in asked["roles"].items() if role in ROLES}
-    return [(path, roles.get(path.name)) for path in uploads.paths(asked["dropped"])], _options(asked["options"])
+    return [(path, roles.get(path.name)) for path in uploads.paths(asked["dropped"])], typed_options(asked["options"])
 
 
 def _show_problems(problems: list[InputError]) -> None:

@@ -14,6 +14,7 @@ from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import distinct
 from otc_dashboard.views.blocks import Section
 from otc_dashboard.views.heat_island.models import learned_section, pattern_map
+from otc_dashboard.web.controls import typed_options
 from otc_dashboard.web.uploads import paths
 
 _SHAPEFILE_PARTS = ".dbf", ".shx", ".prj", ".cpg"
@@ -22,13 +23,6 @@ _SHAPEFILE_PARTS = ".dbf", ".shx", ".prj", ".cpg"
 @lru_cache(maxsize=2)
 def _read(stations: tuple[Path, ...], zones: Path | None, options: str, _stamps: tuple[int, ...]) -> Island:
     return load_island(stations, zones=zones, options=ReadOptions.model_validate_json(options))
-
-
-def _options(values: dict[str, Any]) -> ReadOptions:
-    given = {name: value for name, value in values.items() if name in ReadOptions.model_fields}
-    for name in given.keys() & {"variable", "unit"}:
-        given[name] = {k.strip(): v.strip() for k, _, v in (pair.partition("=") for pair in given[name].split(";"))}
-    return ReadOptions.checked(given)
 
 
 def _layers(dropped: Any) -> list[Path]:
@@ -41,7 +35,8 @@ def files_of(request: dict[str, Any]) -> Island:
     if len(zones) > 1:
         raise InputError(f"There are {len(zones)} files of zones. Remove all but one.")
     stamps = tuple(path.stat().st_mtime_ns for path in (*stations, *zones))
-    return _read(tuple(stations), next(iter(zones), None), _options(request["values"]).model_dump_json(), stamps)
+    typed = {name: value for name, value in request["values"].items() if name in ReadOptions.model_fields}
+    return _read(tuple(stations), next(iter(zones), None), typed_options(typed).model_dump_json(), stamps)
 
 
 def island_for(request: dict[str, Any]) -> Island:
