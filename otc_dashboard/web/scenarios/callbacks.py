@@ -41,12 +41,8 @@ def _open(text: str | bytes, request: Request) -> dict[str, Any]:
 def _act(trigger: Any, saved: Saved, name: str, upload: str | None, request: Request) -> dict[str, Any]:
     if trigger == "scenario-file" and upload:
         opened = _open(content := content_of(upload), request)
-        return {
-            **opened,
-            "saved": _keep(
-                saved, parse_scenario(content).name or "Scenario", json.dumps(json.loads(content), indent=2)
-            )[0],
-        }
+        text = json.dumps(json.loads(content), indent=2, ensure_ascii=False)  # as saved, so that a copy is not kept
+        return {**opened, "saved": _keep(saved, parse_scenario(content).name or "Scenario", text)[0]}
     if isinstance(trigger, str):
         plan, name = plan_for(request), name.strip() or f"Scenario {len(saved) + 1}"
         name = _keep(saved, name, scenario_text(name, plan.asked, plan.study))[1]
