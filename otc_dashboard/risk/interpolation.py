@@ -9,10 +9,10 @@ NEAREST = 1.0
 """Metres. Shorter distances count as this, so that a point on a station takes the station's value."""
 
 
-def inverse_distance_weights(targets: Floats, stations: Floats, power: float = POWER) -> Floats:
+def inverse_distance_weights(targets: Floats, stations: Floats) -> Floats:
     """Weights (stations, targets), not normalised, for points given as rows of x and y in metres."""
     squared = (stations[:, :1] - targets[:, 0]) ** 2 + (stations[:, 1:] - targets[:, 1]) ** 2
-    return (np.maximum(squared, NEAREST**2) / 1e6) ** (-power / 2)
+    return (np.maximum(squared, NEAREST**2) / 1e6) ** (-POWER / 2)
 
 
 def interpolate(values: Floats, weights: Floats) -> Floats:
@@ -22,8 +22,8 @@ def interpolate(values: Floats, weights: Floats) -> Floats:
         return (np.where(known, values, 0) @ weights) / (known.astype(weights.dtype) @ weights)
 
 
-def leave_one_out_errors(values: Floats, stations: Floats, power: float = POWER) -> Floats:
+def leave_one_out_errors(values: Floats, stations: Floats) -> Floats:
     """Each observation minus its prediction from the other stations at that time."""
-    weights = inverse_distance_weights(stations, stations, power)
+    weights = inverse_distance_weights(stations, stations)
     np.fill_diagonal(weights, 0)
     return values - interpolate(values, weights)

@@ -38,6 +38,11 @@ def means(values: Floats, axis: int = 0) -> Floats:
         return np.nansum(values, axis=axis, dtype=float) / np.isfinite(values).sum(axis=axis)
 
 
+def network_median(temperature: Floats) -> Floats:
+    """The median of the stations that report at each time; NaN where none does."""
+    return np.ma.median(np.ma.masked_invalid(temperature), axis=1).filled(np.nan)
+
+
 def summarise(intensity: Floats, step_hours: float, period_hours: float, threshold: float = 0.0) -> Summary:
     """Degree-hours sum the excess over ``threshold``. Missing steps add nothing, and lower the coverage."""
     measured = np.isfinite(intensity).sum(axis=0) * step_hours
@@ -55,8 +60,7 @@ def summarise(intensity: Floats, step_hours: float, period_hours: float, thresho
 
 def suggest_reference(temperature: Floats, night: Bools) -> int:
     """The station with the coolest nights, among the nearly complete ones that are not also cold by day."""
-    network = np.ma.median(np.ma.masked_invalid(temperature), axis=1).filled(np.nan)
-    anomaly = temperature - network[:, None]
+    anomaly = temperature - network_median(temperature)[:, None]
     readings = np.isfinite(temperature).sum(axis=0)
     by_night, by_day = means(anomaly[night] if night.any() else anomaly), means(anomaly[~night])
     return int(np.lexsort((by_night, by_day < -OUT_OF_LINE, readings < ENOUGH_COVERAGE * readings.max()))[0])

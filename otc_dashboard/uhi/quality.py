@@ -3,6 +3,7 @@
 import numpy as np
 
 from otc_dashboard.records import Bools, Floats
+from otc_dashboard.uhi.intensity import network_median
 
 POSSIBLE = -90.0, 60.0  # just beyond the world's records
 SPIKE = 15.0  # °C away from the readings on both sides
@@ -23,7 +24,7 @@ def impossible(temperature: Floats, step_hours: float) -> Bools:
 def frozen(temperature: Floats, step_hours: float) -> Bools:
     """One value for six hours, or for three while the network as a whole moved. Gaps do not end a run."""
     found = np.zeros(temperature.shape, bool)
-    network = np.ma.median(np.ma.masked_invalid(temperature), axis=1).filled(np.nan)
+    network = network_median(temperature)
     for station, series in enumerate(temperature.T):
         steps = np.flatnonzero(np.isfinite(series))
         if not len(steps):

@@ -12,6 +12,7 @@ from otc_dashboard.readers.climate.inputs import Inputs
 from otc_dashboard.readers.climate.merging import merge
 from otc_dashboard.readers.climate.quantities import QUANTITIES
 from otc_dashboard.records import AIR, HUMIDITY, WIND, Climate, Floats, fingerprint
+from otc_dashboard.wording import listed
 
 _SEA_LEVEL = 1013.25  # hPa
 _WATER_TO_AIR = 0.622  # ratio of molar masses
@@ -43,8 +44,7 @@ _HUMIDITY_FROM: dict[str, Callable[..., Floats]] = {
 
 def named(inputs: Inputs, *quantities: str) -> str:
     """The quantities as a list in words, each with its name in the file."""
-    *most, last = (f"{QUANTITIES[q].label} ({inputs.cube(q).variable.name})" for q in quantities)
-    return f"{', '.join(most)} and {last}" if most else last
+    return listed([f"{QUANTITIES[q].label} ({inputs.cube(q).variable.name})" for q in quantities], len(quantities))
 
 
 def _computed(inputs: Inputs, name: str, function: Callable[..., Floats], needs: list[str], origin: str) -> Climate:

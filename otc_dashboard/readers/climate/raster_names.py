@@ -56,4 +56,4 @@ def variable_in(text: str) -> str | None:
 
 def names_climate(text: str) -> bool:
     name = variable_in(text)
-    return bool(name) and (quantity_named(name or "") in VARIABLES or stamp_in(text) is not None)
+    return name is not None and (quantity_named(name) in VARIABLES or stamp_in(text) is not None)

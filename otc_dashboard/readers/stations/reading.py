@@ -13,7 +13,7 @@ from otc_dashboard.errors import InputError, InputErrors
 from otc_dashboard.readers import limits, names, timezones
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.people import match_names
-from otc_dashboard.readers.stations import columns, places, stamps, steps
+from otc_dashboard.readers.stations import columns, places, stamps, steps, units
 from otc_dashboard.readers.stations.series import Series, is_series, read_series
 from otc_dashboard.readers.tables import Table, read_table
 from otc_dashboard.records import AIR, HUMIDITY, VARIABLES, Floats, Ints, Stations
@@ -150,7 +150,7 @@ def _humidity_from_dew_point(values: dict[str, Floats], source: str, notes: list
     if dew is not None and AIR in values:
         derived = air.relative_humidity(values[AIR], air.saturation_pressure(dew))
         measured = values.get(HUMIDITY, np.full_like(dew, np.nan))
-        wanted = np.isnan(measured) & (derived <= 110)
+        wanted = np.isnan(measured) & (derived <= units.quantity(HUMIDITY).high)
         if wanted.any():
             values[HUMIDITY] = np.where(wanted, derived, measured)
             notes.append(f"Humidity was derived from the dew point for {wanted.sum():,} readings.")
