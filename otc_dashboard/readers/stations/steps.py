@@ -28,8 +28,10 @@ def usual_step(seconds: Ints, station: Ints) -> int:
 
 def axis(seconds: Ints, step: int) -> tuple[Times, Ints]:
     """Evenly spaced times, unless they would be mostly empty, and each reading's place among them."""
-    if step < DAY - HOUR and np.ptp(seconds % min(step, HOUR)):
-        unit = min(step, HOUR)
+    unit = min(step, HOUR)
+    if 60 < step < DAY - HOUR and np.ptp(seconds % unit):
+        seconds = (seconds + 30) // 60 * 60  # a logger that is a second early still means the next step
+    if step < DAY - HOUR and np.ptp(seconds % unit):
         seconds = (seconds + (HOUR // 2 if unit == HOUR else 0)) // unit * unit
     times = np.unique(seconds)
     if step < DAY - HOUR and np.ptp(times) // step < 3 * len(times) and not np.ptp(times % step):
