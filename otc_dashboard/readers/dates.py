@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from dateutil import parser
 
+from otc_dashboard.errors import InputError
 from otc_dashboard.records import Floats, Times
 
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.년年]\s*(\d\d?)\s*[-/.월月]\s*(\d\d?)[.일日]?(?!\d)(.*)")
@@ -18,6 +19,7 @@ _CLOCK = re.compile(
     r"(z|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?)?"
 )
 _EPOCH, _SPREADSHEET_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
+_NO_YEAR = datetime(4, 1, 1)  # what a date leaves out is taken from this leap year, and not from today
 
 
 def is_date(cell: str, numbers_too: bool = False) -> bool:
@@ -42,6 +44,8 @@ def parse(cells: Sequence[str], settle: Callable[[str], str]) -> tuple[Times, Fl
     read = [_read(cell, day_first) or (np.nan, np.nan) for cell in cells]
     seconds, offsets = np.array(read, float).reshape(-1, 2).T
     times = np.nan_to_num(seconds).round().astype(np.int64).astype("datetime64[s]")
+    if (yearless := times < np.datetime64(_NO_YEAR.replace(year=_NO_YEAR.year + 1))).any():
+        raise InputError(f"The date {cells[int(yearless.argmax())]!r} has no year. Add the year to the dates.")
     return np.where(np.isnan(seconds), np.datetime64("NaT", "s"), times), offsets
 
 
@@ -65,7 +69,9 @@ def _read(cell: str, day_first: bool) -> tuple[float, float] | None:
             year, rest = match[4], match[5]
             year = year if len(year) == 4 else ("19" if year > "68" else "20") + year
         elif _WORDED.match(cell):
-            moment = parser.parse(re.sub(r"(?i)(utc|gmt) ?(?=[+-])", "", cell), dayfirst=not cell[:4].isdigit())
+            moment = parser.parse(
+                re.sub(r"(?i)(utc|gmt) ?(?=[+-])", "", cell), dayfirst=not cell[:4].isdigit(), default=_NO_YEAR
+            )
             shift = moment.utcoffset()
             return (
                 moment.replace(tzinfo=None) - _EPOCH

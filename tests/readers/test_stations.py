@@ -168,3 +168,14 @@ def test_one_station_typed_two_ways_is_one_unless_both_report_at_once(read):
 def test_rows_of_totals_and_averages_are_no_readings(read):
     stations = read("time,Park,Quay\n2024-07-31 12:00,29,30\n2024-07-31 13:00,31,32\nAverage,30,31\n")
     assert stations.values[AIR].tolist() == [[29, 30], [31, 32]]
+
+
+def test_stamps_a_second_off_keep_their_own_steps(read):
+    stamps = np.datetime64("2024-07-01T00:00:00") + 600 * np.arange(48) + np.tile([1, -1], 24)
+    rows = "".join(f"{stamp}Z,T1,{20 + step / 10:.1f}\n" for step, stamp in enumerate(stamps))
+    assert read(f"time,station,temperature\n{rows}", PLACES).values[AIR][:, 0] == pytest.approx(20 + np.arange(48) / 10)
+
+
+def test_dates_without_a_year_are_refused(read):
+    with pytest.raises(InputError, match="'01 Jul 14:00' has no year"):
+        read("time,station,temperature\n01 Jul 14:00,T1,20\n01 Jul 15:00,T1,21\n", PLACES)
