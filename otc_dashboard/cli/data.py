@@ -61,6 +61,8 @@ def studies(context: click.Context, as_json: bool) -> None:
     """List, export or delete the stored studies."""
     if context.invoked_subcommand is None:
         context.invoke(list_studies, as_json=as_json)
+    elif as_json:
+        context.default_map = {"list": {"as_json": True}}
 
 
 @studies.command("list")

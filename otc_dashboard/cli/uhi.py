@@ -172,7 +172,7 @@ def predict(model: Path, files: tuple[Path, ...], out: Path | None, **values: An
 @uhi.command("import")
 @click.option("--name", required=True, help="What to call the study.")
 @click.option("--zones", type=FILE, help="The zones that share the budget. By default hexagons.")
-@click.option("--overwrite", is_flag=True, help="Replace a study of that name.")
+@click.option("--replace", "overwrite", is_flag=True, help="Replace a study of that name.")
 @stacked(stations, land_use, options_for(MeasureSettings, TrainingSettings), read_options)
 def import_(name: str, overwrite: bool, **values: Any) -> None:
     """Store a study whose climate is the reference plus the learned patterns."""

@@ -39,11 +39,16 @@ _TABLE_ROLES: dict[str, Role] = {
 }
 
 
+def is_sidecar(path: Path) -> bool:
+    """Whether it only accompanies another file, as a shapefile's table does."""
+    return path.name.lower().endswith((*_SIDECARS, ".aux.xml", ".shp.xml"))
+
+
 def form_of(path: Path) -> Form:
     """A "raster" is a GeoTIFF that names no climate variable. A "sidecar" only accompanies another file."""
     if is_climate_file(path):
         return "grid"
-    if path.name.lower().endswith((*_SIDECARS, ".aux.xml", ".shp.xml")) and path.is_file():
+    if is_sidecar(path) and path.is_file():
         return "sidecar"
     limits.check_file(path)
     if archives.is_zip(path):

@@ -10,14 +10,13 @@ from otc_dashboard.planning import store
 from otc_dashboard.planning.heat_island.island import Island, load_island
 from otc_dashboard.planning.heat_island.learning import Progress
 from otc_dashboard.planning.heat_island.settings import IslandSettings
+from otc_dashboard.readers.kinds import is_sidecar
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import distinct
 from otc_dashboard.views.blocks import Section
 from otc_dashboard.views.heat_island.models import learned_section, pattern_map
 from otc_dashboard.web.controls import typed_options
 from otc_dashboard.web.uploads import paths
-
-_SHAPEFILE_PARTS = ".dbf", ".shx", ".prj", ".cpg"
 
 
 @lru_cache(maxsize=2)
@@ -26,7 +25,7 @@ def _read(stations: tuple[Path, ...], zones: Path | None, options: str, _stamps:
 
 
 def _layers(dropped: Any) -> list[Path]:
-    return [path for path in paths(dropped) if path.suffix.lower() not in _SHAPEFILE_PARTS]
+    return [path for path in paths(dropped) if not is_sidecar(path)]
 
 
 def files_of(request: dict[str, Any]) -> Island:
