@@ -4,66 +4,77 @@ import numpy as np
 import shapely
 from scipy.sparse import csr_array
 
-from otc_dashboard.records import Floats, Grid, Ints, Shapes
+from otc_dashboard.records import Bools, Floats, Grid, Ints, Shapes
 
 
 def cell_fractions(shapes: Shapes, grid: Grid) -> csr_array:
     """(shapes, cells): the covered share of each cell. The shapes are in the grid's coordinates.
 
-    Every edge is cut at the grid's lines. A cut edge adds the signed area between itself and the top of its column,
-    so one running sum up the columns fills the insides, with no polygon clipped.
+    Every edge is cut at the grid's lines. A cut edge adds the signed area between itself and the east end of its row,
+    so one running sum along the rows of each shape's box fills the insides, with no polygon clipped.
     """
     xs, ys = grid.x_edges, grid.y_edges
     west, south, east, north = np.nan_to_num(shapely.bounds(shapes)).T
     (first_column, columns), (first_row, rows) = _span(xs, west, east), _span(ys, south, north)
     offset = np.r_[0, np.cumsum(columns * rows)]
 
-    owner, run, x, y = _cut_edges(shapes, xs, ys)
-    column = np.searchsorted(xs, x, side="right") - 1 - first_column[owner]
-    inside = (column >= 0) & (column < columns[owner]) & (rows[owner] > 0)
-    owner, run, y, column = owner[inside], run[inside], y[inside], column[inside]
-    row = np.clip(np.searchsorted(ys, y, side="right") - 1 - first_row[owner], 0, rows[owner] - 1)
-    grid_row = row + first_row[owner]
-    height = np.clip((y - ys[grid_row]) / np.diff(ys)[grid_row], 0, 1)
-    width = run / np.diff(xs)[column + first_column[owner]]
-    place = offset[owner] + column * rows[owner] + row
-    fraction = np.cumsum(np.bincount(place, width, offset[-1])) - np.bincount(place, width * height, offset[-1])
+    x, y, owner = _outlines(shapes, columns * rows > 0)
+    y, x, owner = _cut(ys, y, x, owner)
+    x, y, owner = _cut(xs, x, y, owner)
+    x, y = _in_cells(xs, x), _in_cells(ys, y)
+    edge = np.flatnonzero((owner[:-1] >= 0) & (y[1:] != y[:-1]))
+    owner, drop, x, y = owner[edge], y[edge] - y[edge + 1], (x[edge] + x[edge + 1]) / 2, (y[edge] + y[edge + 1]) / 2
+    column = x.astype(int).clip(first_column[owner], (first_column + columns - 1)[owner])
+    row = y.astype(int).clip(first_row[owner], (first_row + rows - 1)[owner])
+    origin = offset[:-1] - first_row * columns - first_column
+    place = origin[owner] + row * columns[owner] + column
+    fraction = np.cumsum(np.bincount(place, drop, offset[-1])) - np.bincount(place, drop * (x - column), offset[-1])
 
     place = np.flatnonzero(fraction > 1e-11)
-    owner = np.searchsorted(offset, place, side="right") - 1
-    column, row = np.divmod(place - offset[owner], rows[owner])
-    cell = (row + first_row[owner]) * grid.shape[1] + column + first_column[owner]
-    return csr_array((fraction[place].astype(float), (owner, cell)), shape=(len(shapes), grid.size))
+    starts = np.searchsorted(place, offset)
+    owner = np.repeat(np.arange(len(shapes)), np.diff(starts))
+    row, column = np.divmod(place - offset[owner], columns[owner])
+    cell = row * grid.shape[1] + column + (first_row * grid.shape[1] + first_column)[owner]
+    return csr_array((fraction[place].astype(float), cell, starts), shape=(len(shapes), grid.size))
 
 
 def _span(edges: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
     """The first cell along one axis that each shape touches, and how many."""
-    first = np.clip(np.searchsorted(edges, low, side="right") - 1, 0, len(edges) - 1)
-    return first, np.maximum(np.minimum(np.searchsorted(edges, high), len(edges) - 1) - first, 0)
+    first = np.clip(_in_cells(edges, low).astype(int), 0, len(edges) - 2)
+    count = np.minimum(_in_cells(edges, high).astype(int), len(edges) - 2) + 1 - first
+    return first, count * (low < edges[-1]) * (high > edges[0]) * (high > low)
 
 
-def _cut_edges(shapes: Shapes, xs: Floats, ys: Floats) -> tuple[Ints, Floats, Floats, Floats]:
-    """Each cut edge's shape, its run along x, and its midpoint. Outer rings go anticlockwise."""
-    polygons, shape_of = shapely.get_parts(shapely.orient_polygons(shapes), return_index=True)
+def _in_cells(edges: Floats, values: Floats) -> Floats:
+    """Coordinates as a number of cells from the first edge. Those off the grid are moved onto its border."""
+    return np.interp(values, edges, np.arange(len(edges), dtype=float))
+
+
+def _outlines(shapes: Shapes, wanted: Bools) -> tuple[Floats, Floats, Ints]:
+    """All rings' points in a row, outer rings anticlockwise. Each has its shape's number, or -1 if it ends a ring."""
+    polygons, shape_of = shapely.get_parts(shapely.orient_polygons(np.where(wanted, shapes, None)), return_index=True)
     rings, polygon_of = shapely.get_rings(polygons, return_index=True)
-    points, ring_of = shapely.get_coordinates(rings, return_index=True)
-    joined = np.flatnonzero(ring_of[1:] == ring_of[:-1])
-    start, end = points[joined], points[joined + 1]
-    numbers = np.arange(len(joined))
-    (x_edge, x_at), (y_edge, y_at) = _crossings(xs, start[:, 0], end[:, 0]), _crossings(ys, start[:, 1], end[:, 1])
-    edge, at = np.r_[numbers, x_edge, y_edge], np.r_[np.zeros(len(numbers)), x_at, y_at]
-    order = np.lexsort((at, edge))
-    edge, at = edge[order], at[order]
-    until = np.where(np.roll(edge, -1) == edge, np.roll(at, -1), 1.0)
-    step = (end - start)[edge]
-    middle = start[edge] + step * ((at + until) / 2)[:, None]
-    return shape_of[polygon_of[ring_of[joined]]][edge], step[:, 0] * (until - at), middle[:, 0], middle[:, 1]
+    sizes = shapely.get_num_coordinates(rings)
+    owner = np.repeat(shape_of[polygon_of], sizes)
+    owner[np.cumsum(sizes) - 1] = -1
+    x, y = np.ascontiguousarray(shapely.get_coordinates(rings).T)
+    return x, y, owner
 
 
-def _crossings(lines: Floats, start: Floats, end: Floats) -> tuple[Ints, Floats]:
-    """Which edges cross the lines, and at what share of their length."""
-    first = np.searchsorted(lines, np.minimum(start, end), side="right")
-    crossed = np.maximum(np.searchsorted(lines, np.maximum(start, end)) - first, 0)
-    edge = np.repeat(np.arange(len(start)), crossed)
-    line = np.arange(len(edge)) - np.repeat(np.cumsum(crossed) - crossed - first, crossed)
-    return edge, (lines[line] - start[edge]) / (end - start)[edge]
+def _cut(lines: Floats, along: Floats, across: Floats, owner: Ints) -> tuple[Floats, Floats, Ints]:
+    """The outlines with a point added wherever they cross one of the ``lines``, which are values of ``along``."""
+    side = np.interp(along, lines, np.arange(1.0, len(lines) + 1), left=0).astype(int)
+    step = np.diff(side) * (owner[:-1] >= 0)
+    crossing = np.flatnonzero(step)
+    times = np.abs(step[crossing])
+    edge = np.repeat(crossing, times)
+    nth = np.arange(len(edge)) - np.repeat(np.cumsum(times) - times, times)
+    line = lines[side[edge] + np.where(step[edge] > 0, nth, -1 - nth)]
+    share = np.clip((line - along[edge]) / (along[edge + 1] - along[edge]), 0, 1)
+    met = across[edge] + share * (across[edge + 1] - across[edge])
+    copies = np.ones(len(along), dtype=int)
+    copies[crossing] += times
+    source, added = np.repeat(np.arange(len(along)), copies), edge + np.arange(1, len(edge) + 1)
+    along, across = along[source], across[source]
+    along[added], across[added] = line, met
+    return along, across, owner[source]

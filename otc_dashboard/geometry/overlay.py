@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from otc_dashboard.records import Ints, Shapes
 
@@ -20,8 +20,11 @@ class Faces:
 
 
 def faces(shapes: Shapes) -> Faces:
-    """A polygon that overlaps no other is one face."""
-    suspect = ~shapely.is_empty(shapely.coverage_invalid_edges(shapes)) if len(shapes) else np.zeros(0, dtype=bool)
+    """A polygon that overlaps no other is one face. The shapes are in metres."""
+    snapped = shapely.transform(shapes, lambda points: points.round(3))  # neighbours' corners differ in the last digit
+    if len(shapes) < 2 or _fit_together(snapped):
+        return Faces(shapes, eye_array(len(shapes), format="csr"))
+    suspect = ~shapely.is_empty(shapely.coverage_invalid_edges(snapped))
     first, second = shapely.STRtree(shapes).query(shapes)
     pairs = (first < second) & (suspect[first] | suspect[second])
     first, second = first[pairs], second[pairs]
@@ -40,6 +43,15 @@ def faces(shapes: Shapes) -> Faces:
     rows, columns = np.r_[alone, tangled[owner]], np.r_[np.arange(len(alone)), len(alone) + face]
     owners = csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(shapes), len(alone) + len(kept)))
     return Faces(np.r_[shapes[alone], cut[kept]], owners)
+
+
+def _fit_together(shapes: Shapes) -> bool:
+    """Whether dropping the edges that neighbours share leaves valid polygons, as large as all the shapes together."""
+    try:
+        whole = shapely.coverage_union_all(shapes)
+    except shapely.errors.GEOSException:
+        return False
+    return bool(whole.is_valid and np.isclose(whole.area, shapely.area(shapes).sum(), rtol=1e-11, atol=0))
 
 
 def intersections(shapes: Shapes, tiles: Shapes) -> tuple[Ints, Ints, Shapes]:

@@ -21,6 +21,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _SHAPE_BYTES = 2_000
+_SIZED = 64  # a longer list is sized from a sample
 
 
 class Store(Protocol):
@@ -40,7 +41,10 @@ def _size(value: Any) -> int:
         return sum(_size(getattr(value, field.name)) for field in fields(value))
     if isinstance(value, dict):
         return _size(list(value.values()))
-    return sum(map(_size, value)) + 64 if isinstance(value, tuple | list) else sys.getsizeof(value)
+    if not isinstance(value, tuple | list):
+        return sys.getsizeof(value)
+    stride = len(value) // _SIZED + 1
+    return stride * sum(map(_size, value[::stride])) + 64
 
 
 def megabytes(setting: str, default: int) -> int:

@@ -49,7 +49,9 @@ class Site:
         return np.where(inside, row * grid.shape[1] + column, -1)
 
     def project(self, shapes: Shapes, crs: str) -> Shapes:
-        return mended(move(shapes, crs, self.crs, self.centre))
+        """Valid shapes, which stay valid."""
+        moved = move(shapes, crs, self.crs, self.centre)
+        return shapes if moved is shapes else mended(moved)
 
     def lon_lat(self, shapes: Shapes) -> Shapes:
         return move(shapes, self.crs, LON_LAT, self.centre)
@@ -66,7 +68,8 @@ class Site:
                 fractions += cell_fractions(moved, Grid(grid.crs, grid.x_edges + turn, grid.y_edges))
             planar *= np.cos(np.radians(grid.centres()[1]))[:, None]
             scale /= np.cos(np.radians(np.nan_to_num(shapely.get_y(shapely.centroid(moved)))))
-        return csr_array(diags_array(scale) @ fractions @ diags_array(planar.ravel()))
+        fractions.data *= np.repeat(scale, np.diff(fractions.indptr)) * planar.take(fractions.indices)
+        return fractions
 
 
 def climate_of(study: Study) -> Climate:

@@ -37,3 +37,13 @@ def test_faces_split_overlaps_and_leave_neighbours_whole():
     cut = faces(shapes)
     assert cut.owners @ shapely.area(cut.shapes) == pytest.approx([2, 2, 2, 1])
     assert sorted(cut.owners.sum(axis=0)) == [1, 1, 2, 3]
+
+
+@given(st.integers(0, 10_000))
+def test_faces_cover_the_union_once_however_boxes_share_edges(seed):
+    rng = np.random.default_rng(seed)
+    corners = rng.integers(0, 4, (2, rng.integers(2, 6)))
+    shapes = shapely.segmentize(shapely.box(*corners, *(corners + rng.integers(1, 3, corners.shape))), 1)
+    cut = faces(shapes)
+    assert shapely.area(cut.shapes).sum() == pytest.approx(shapely.union_all(shapes).area)
+    assert cut.owners @ shapely.area(cut.shapes) == pytest.approx(shapely.area(shapes))
