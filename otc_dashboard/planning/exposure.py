@@ -12,12 +12,17 @@ from otc_dashboard.planning.defaults import index_named, stress_bands
 from otc_dashboard.planning.fitting import Evaluator, rough_index
 from otc_dashboard.planning.passes import Block, scan
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.planning.site import site_of
+from otc_dashboard.planning.site import climate_of, site_of
 from otc_dashboard.planning.study import Study
 from otc_dashboard.planning.window import clock_of, period_steps
 from otc_dashboard.records import Bools, Floats, Ints
 
 _LOWEST, _WIDTH, _BINS = -100.0, 0.1, 2200  # °C; every stress band begins at a bin's edge
+
+
+def stepwise_index(model: Model) -> Evaluator:
+    """The exact index, or its surrogate where that is too slow for every cell and step."""
+    return model.fit.surrogate if model.index.slow else model.index
 
 
 def _values(index: Evaluator, shift: Floats, block: Block) -> Floats:
@@ -60,9 +65,9 @@ def in_pieces(pieces: csr_array, by_cell: csr_array) -> Histogram:
 
 @stage
 def cell_histograms(model: Model) -> csr_array:
-    """(cells, bins by day and then by night): steps of the window, by the exact index unless it is slow."""
-    index = model.fit.surrogate if model.index.slow else model.index
-    work = partial(_count, index, model.added.shift, clock_of(model.study).daylight, site_of(model.study).grid.size)
+    """(cells, bins by day and then by night): steps of the window."""
+    daylight, cells = clock_of(model.study).daylight, site_of(model.study).grid.size
+    work = partial(_count, stepwise_index(model), model.added.shift, daylight, cells)
     return scan(model.study, model.index.variables, model.steps, work)
 
 
@@ -100,6 +105,20 @@ def steps_by_band(plan: Plan, spend: Floats | None = None) -> Floats:
         for edge in stress_bands(plan.assessment.index, plan.scenario)[0]
     ]
     return -np.diff(np.column_stack([*beyond, np.zeros(len(plan.problem.zone))]))
+
+
+def exposure(plan: Plan, spend: Floats | None = None) -> Floats:
+    """Hazard × exposure × vulnerability: the person-hours in each stress band, as it is or after ``spend``.
+
+    Without a population they are km²-hours, and for daily or monthly means they are days or months.
+    """
+    climate, people = climate_of(plan.study), plan.problem.people * plan.zoning.exposed.sum()
+    return people @ steps_by_band(plan, spend) * (climate.step_hours if climate.resolution == "hours" else 1.0)
+
+
+def eased(before: Floats, after: Floats) -> Floats:
+    """How much of an ``exposure`` leaves each band, and all worse ones, for a milder one."""
+    return np.cumsum((before - after)[::-1])[::-1]
 
 
 def day_course(plan: Plan, weights: Floats) -> Floats:

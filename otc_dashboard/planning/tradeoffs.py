@@ -1,15 +1,16 @@
-"""The same problem solved again for other budgets and attitudes to risk."""
+"""The same problem solved again for other budgets, attitudes to risk and climates."""
 
 import numpy as np
 
 from otc_dashboard.allocation.solver import Market
-from otc_dashboard.planning.plan import Plan, Split, split_by
+from otc_dashboard.planning.plan import Plan, Split, make_plan, split_by
+from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.scoring import score
 from otc_dashboard.records import Floats
 from otc_dashboard.risk.utility import utility
+from otc_dashboard.settings import declared
 
 _AVERSIONS = (0, 2, 5, 10, 15, 25, 35, 50, 75, 100, 125, 150, 175, 200, 225, 250)
-_LARGEST_BUDGET = 1e13
 
 
 def by_risk_aversion(plan: Plan) -> dict[float, Split]:
@@ -38,13 +39,25 @@ def budget_for(plan: Plan, cooling: float) -> float | None:
     def reaches(budget: float) -> bool:
         return score(plan, with_budget(plan, budget)).cooling >= cooling
 
-    low, high = max(float(plan.limits.floor.sum()), 1.0), _LARGEST_BUDGET
+    low, high = max(float(plan.limits.floor.sum()), 1.0), declared(Scenario.model_fields["budget"], "le")
     if not reaches(high):
         return None
     while high > low * 1.0002:
         middle = float(np.sqrt(low * high))
         low, high = (low, middle) if reaches(middle) else (middle, high)
     return high
+
+
+def by_warming(plan: Plan) -> dict[float, Plan]:
+    """Today, 1 and 2 °C warmer, and at the plan's own warming."""
+    warmings = sorted({0.0, 1.0, 2.0, plan.scenario.warming})
+    return {warming: make_plan(plan.study, plan.asked.but(warming=warming)) for warming in warmings}
+
+
+def city_average(plan: Plan, figure: str) -> float:
+    """One of ``Plan.figures`` for the average resident of the zones that have data."""
+    people = plan.zoning.total(plan.zoning.exposed)[plan.known]
+    return float(people @ plan.figures[figure][plan.known] / max(people.sum(), 1e-300))
 
 
 def utility_curve(plan: Plan, gamma: float) -> tuple[Floats, Floats]:

@@ -14,15 +14,15 @@ from otc_dashboard.reports.opening import main_points, subtitle, title
 from otc_dashboard.reports.record import allocated
 from otc_dashboard.reports.sheets import Book, Sheet
 from otc_dashboard.reports.zone_chapters import BUDGET, UNALLOCATED, amount_column, closing_rows
+from otc_dashboard.views.benefits import reached_column
 from otc_dashboard.views.blocks import Column, Section, Table, Text
 from otc_dashboard.views.summary import decision, headline_figures
 from otc_dashboard.views.terms import Terms, capital
-from otc_dashboard.views.zones import ranked, zone_columns
+from otc_dashboard.views.zones import IDLE, ranked, zone_columns
 
 
 def _summary(sheet: Sheet, plan: Plan) -> None:
     terms, own, money = Terms(plan), score(plan), amount_column(plan)
-    people = ("", 0) if plan.zoning.has_people else ("km²", 1)
     figures = [
         (replace(money, label=BUDGET), plan.scenario.budget),
         (replace(money, label="Allocated"), allocated(plan)),
@@ -30,7 +30,7 @@ def _summary(sheet: Sheet, plan: Plan) -> None:
         (Column("", "Zones funded", "", 0), own.zones_funded),
         (Column("", terms.per_resident, "°C", 3), own.cooling),
         (Column("", f"{capital(terms.cooling)} in the funded places", "°C", 3), own.cooling_where_funded),
-        (Column("", terms.reached, *people), own.reached),
+        (reached_column(plan), own.reached),
     ]
     sheet.blocks([Text(subtitle(plan), "note"), Text(decision(plan), "lead")])
     sheet.values(figures)
@@ -50,7 +50,7 @@ def _purchases(plan: Plan) -> Table:
 
 def _purchase_rest(plan: Plan) -> list[dict[str, object]]:
     idle = float(plan.purchases[:, -1].sum())
-    return [*([{"name": "Beyond capacity", "amount": idle}] if idle else []), *closing_rows(plan)]
+    return [*([{"name": IDLE, "amount": idle}] if idle else []), *closing_rows(plan)]
 
 
 def _split_notes(sections: Sequence[Section]) -> tuple[list[Section], list[Text]]:

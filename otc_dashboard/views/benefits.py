@@ -2,41 +2,32 @@
 
 from typing import Any
 
-import numpy as np
-
 from otc_dashboard.planning.defaults import stress_bands
-from otc_dashboard.planning.exposure import steps_by_band
-from otc_dashboard.planning.plan import Plan, Split, make_plan
+from otc_dashboard.planning.exposure import eased, exposure
+from otc_dashboard.planning.plan import Plan, Split
 from otc_dashboard.planning.reasons import moved
 from otc_dashboard.planning.rules import has_rules
-from otc_dashboard.planning.scoring import THIS_PLAN, alternatives, fifths, score, without_rules
+from otc_dashboard.planning.scoring import THIS_PLAN, advantage, alternatives, fifths, score, without_rules
 from otc_dashboard.planning.site import climate_of
-from otc_dashboard.records import Floats
+from otc_dashboard.planning.tradeoffs import by_warming, city_average
 from otc_dashboard.views.blocks import Block, Chart, Column, Section, Series, Table, Text, numbers
 from otc_dashboard.views.colours import WARM
 from otc_dashboard.views.summary import decision
 from otc_dashboard.views.terms import Terms, capital
 from otc_dashboard.wording import count, degrees, large, percent
 
-
-def _exposure_unit(plan: Plan) -> tuple[str, float]:
-    """Such as "person-hours", and how many of them one person's step is."""
-    climate = climate_of(plan.study)
-    return (
-        f"{'person' if plan.zoning.has_people else 'km²'}-{climate.resolution}",
-        climate.step_hours if climate.resolution == "hours" else 1.0,
-    )
+_SCORE = "Score after risk"
+_SAME = 0.005  # of a ratio of benefits
 
 
-def _exposure(plan: Plan, spend: Floats | None) -> Floats:
-    """Hazard × exposure × vulnerability, by stress band."""
-    weights = plan.problem.people * plan.zoning.exposed.sum()
-    return weights @ steps_by_band(plan, spend) * _exposure_unit(plan)[1]
+def _exposure_unit(plan: Plan) -> str:
+    """Such as "person-hours"."""
+    return f"{'person' if plan.zoning.has_people else 'km²'}-{climate_of(plan.study).resolution}"
 
 
-def _eased(before: Floats, after: Floats) -> Floats:
-    """How much leaves each band, and all worse ones, for a milder one."""
-    return np.cumsum((before - after)[::-1])[::-1]
+def reached_column(plan: Plan) -> Column:
+    unit, digits = ("", 0) if plan.zoning.has_people else ("km²", 1)
+    return Column("reached", Terms(plan).reached, unit, digits, "A place counts in full, however little it gets.")
 
 
 def what_it_buys(plan: Plan) -> Section:
@@ -50,11 +41,11 @@ def what_it_buys(plan: Plan) -> Section:
         lead = decision(plan)
     if plan.study.climate is None:
         return Section("What it buys", [Text(lead, "lead"), Text("Hours of stress need a climate grid.", "note")])
-    (edges, names), (unit, _) = stress_bands(plan.assessment.index, plan.scenario), _exposure_unit(plan)
-    before, after = _exposure(plan, None), _exposure(plan, plan.split.spend)
-    eased = _eased(before, after)
+    (edges, names), unit = stress_bands(plan.assessment.index, plan.scenario), _exposure_unit(plan)
+    before, after = exposure(plan), exposure(plan, plan.split.spend)
+    milder = eased(before, after)
     if plan.amounts.any():
-        lead += f" It moves {large(round(eased.sum()))} {unit} into a milder stress band."
+        lead += f" It moves {large(round(milder.sum()))} {unit} into a milder stress band."
     word = "≥ " if plan.scenario.sign > 0 else "< "
     rows = [
         {"band": f"{name} ({word}{edge:g})", "before": float(b), "after": float(a), "change": float(a - b)}
@@ -78,7 +69,7 @@ def what_it_buys(plan: Plan) -> Section:
                 f"{capital(unit)} eased",
                 "",
                 f"{capital(unit)} that leave the band for a milder one",
-                [Series("Eased", "bar", list(names), numbers(eased), colour=WARM)],
+                [Series("Eased", "bar", list(names), numbers(milder), colour=WARM)],
                 horizontal=True,
             ),
         ],
@@ -87,21 +78,31 @@ def what_it_buys(plan: Plan) -> Section:
 
 def _scores(plan: Plan, title: str, splits: dict[str, Split], caption: str) -> Table:
     terms = Terms(plan)
-    rows = [{"split": name, **vars(score(plan, split))} for name, split in splits.items()]
+    rows = [
+        {"split": name, **vars(score(plan, split)), "advantage": advantage(plan, split)}
+        for name, split in splits.items()
+    ]
     columns = [
         Column("split", "Split"),
         Column("spent", "Allocated", plan.currency, 0),
         Column("zones_funded", "Zones", "", 0),
         Column("cooling", terms.per_resident, "°C", 3),
         Column("cooling_where_funded", "In funded places", "°C", 3),
-        Column("reached", terms.reached, "" if plan.zoning.has_people else "km²", 0 if plan.zoning.has_people else 1),
-        Column("objective", "Benefit score", "", 4, "Cooling weighted by need, less c times its variance. Not °C."),
+        reached_column(plan),
+        Column(
+            "advantage",
+            "This plan's benefit",
+            "×",
+            2,
+            f"Over the split's. Benefit is {terms.cooling} weighted by need.",
+        ),
+        Column("objective", _SCORE, "", 4, "The benefit less c times its variance. Not °C."),
     ]
     if plan.study.climate:
-        before = _exposure(plan, None)
-        columns.insert(-1, Column("eased", f"{capital(_exposure_unit(plan)[0])} eased", "", 0))
+        before = exposure(plan)
+        columns.insert(-2, Column("eased", f"{capital(_exposure_unit(plan))} eased", "", 0))
         for row, split in zip(rows, splits.values(), strict=True):
-            row["eased"] = float(_eased(before, _exposure(plan, split.spend)).sum())
+            row["eased"] = float(eased(before, exposure(plan, split.spend)).sum())
     return Table(title, columns, rows, caption)
 
 
@@ -118,16 +119,16 @@ def against_alternatives(plan: Plan) -> Section:
         f"The best of the other splits, “{best['split']}”, gives {degrees(best['cooling'])} for the average "
         f"{terms.resident}, against this plan's {degrees(own['cooling'])}."
     )
-    if min(own["objective"], best["objective"]) > 0:
-        gain = own["objective"] / best["objective"] - 1
-        margin = "the same" if abs(gain) < 5e-4 else f"{percent(abs(gain))} {'more' if gain > 0 else 'less'}"
-        lead += f" Counting who needs it most and how sure the gain is, this plan scores {margin}."
+    if (ratio := best["advantage"]) is not None:
+        times = "the same" if abs(ratio - 1) < _SAME else f"{ratio:.2f} × the"
+        surer = ratio <= 1 - _SAME and own["objective"] > best["objective"]
+        lead += f" Counting who needs it most, this plan gives {times} benefit{', but more surely' if surer else ''}."
 
     def chart(key: str, label: str, unit: str) -> Chart:
         bars = Series(label, "bar", [row["split"] for row in table.rows], [row[key] for row in table.rows])
         return Chart(f"{label}, by split", "", label + unit, [bars], horizontal=True)
 
-    charts = chart("cooling", terms.per_resident, " (°C)"), chart("objective", "Benefit score", "")
+    charts = chart("cooling", terms.per_resident, " (°C)"), chart("objective", _SCORE, "")
     return Section("Against the alternatives", [Text(lead, "lead"), table, *charts])
 
 
@@ -135,13 +136,13 @@ def cost_of_rules(plan: Plan) -> str:
     """Empty for a plan without rules."""
     if not has_rules(plan.scenario):
         return ""
-    own, free = score(plan), score(plan, without_rules(plan))
-    if free.objective <= 0 or abs(lost := 1 - own.objective / free.objective) < 5e-4:
+    free = without_rules(plan)
+    if (kept := advantage(plan, free)) is None or abs(lost := 1 - kept) < 5e-4:
         return "The rules cost no benefit."
     return (
         f"The rules {'cost' if lost > 0 else 'add'} {percent(abs(lost))} of the benefit: the average "
-        f"{Terms(plan).resident} "
-        f"gets {degrees(own.cooling)}, against {degrees(free.cooling)} without them."
+        f"{Terms(plan).resident} gets {degrees(score(plan).cooling)}, against {degrees(score(plan, free).cooling)} "
+        "without them."
     )
 
 
@@ -161,9 +162,8 @@ def rules_and_fairness(plan: Plan) -> Section:
         blocks += [
             Text(
                 f"The fifth of the people with the highest {name} gets {percent(found.money[-1] / spent)} of the "
-                "money and "
-                f"{degrees(found.cooling[-1])}; the lowest fifth gets {percent(found.money[0] / spent)} and "
-                f"{degrees(found.cooling[0])}."
+                f"money and {degrees(found.cooling[-1])}; the lowest fifth gets {percent(found.money[0] / spent)} "
+                f"and {degrees(found.cooling[0])}."
             ),
             Chart(
                 "Money by fifth",
@@ -184,23 +184,17 @@ def rules_and_fairness(plan: Plan) -> Section:
 
 
 def under_warming(plan: Plan) -> Section:
-    terms, scenario = Terms(plan), plan.scenario
-    weights = plan.zoning.total(plan.zoning.exposed)[plan.known]
-    weights = weights / max(weights.sum(), 1e-300)
-    rows: list[dict[str, Any]] = []
-    for warming in sorted({0.0, 1.0, 2.0, scenario.warming}):
-        other = make_plan(plan.study, plan.asked.but(warming=warming))
-        known = [row for row in other.zones if row["mean"] is not None]
-        rows.append(
-            {
-                "warming": f"{warming:+g} °C" if warming else "Today",
-                **{key: float(weights @ [row[key] for row in known]) for key in ("mean", "value_at_risk")},
-                **vars(score(other)),
-                "moved": moved(plan.split.amounts, other.split.amounts, scenario.budget),
-            }
-        )
-    by_name = {row["warming"]: row for row in rows}
-    today, warmer = by_name["Today"], by_name["+2 °C"]
+    terms = Terms(plan)
+    rows: dict[float, dict[str, Any]] = {
+        warming: {
+            "warming": f"{warming:+g} °C" if warming else "Today",
+            **{figure: city_average(other, figure) for figure in ("mean", "value_at_risk")},
+            **vars(score(other)),
+            "moved": moved(plan.split.amounts, other.split.amounts, plan.scenario.budget),
+        }
+        for warming, other in by_warming(plan).items()
+    }
+    today, warmer = rows[0], rows[2]
     if not warmer["zones_funded"]:
         outcome = "nothing would be allocated"
     elif not plan.amounts.any():
@@ -221,7 +215,8 @@ def under_warming(plan: Plan) -> Section:
         Column("moved", "Money that moves", "%", 0),
     ]
     caption = "Warming is assumed the same everywhere, at constant relative humidity and over the same hours."
-    return Section("In a warmer climate", [Text(lead, "lead"), Table("The plan, solved again", columns, rows, caption)])
+    table = Table("The plan, solved again", columns, list(rows.values()), caption)
+    return Section("In a warmer climate", [Text(lead, "lead"), table])
 
 
 def benefit_sections(plan: Plan) -> list[Section]:

@@ -1,7 +1,7 @@
 """Two plans of one study, side by side."""
 
 from dataclasses import replace
-from typing import Any
+from itertools import compress
 
 import numpy as np
 
@@ -9,14 +9,17 @@ from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.reasons import moved
 from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.scoring import score
-from otc_dashboard.planning.site import tiles_of
-from otc_dashboard.records import Floats, Shapes
+from otc_dashboard.planning.site import Tiles, tiles_of
+from otc_dashboard.records import Floats, Layer, Shapes
 from otc_dashboard.views.assumptions import shown
 from otc_dashboard.views.blocks import Block, Column, Map, Section, Table, Text, numbers
 from otc_dashboard.views.colours import diverging
 from otc_dashboard.views.terms import Terms
-from otc_dashboard.views.zones import money_scale, zone_map
+from otc_dashboard.views.zones import money_scale, shapes_in_view, zone_map
 from otc_dashboard.wording import compact, degrees, percent
+
+_Places = tuple[list[str], Shapes | None, Floats]
+"""Names, shapes and each plan's money."""
 
 
 def _figures(plan: Plan) -> dict[str, str]:
@@ -30,24 +33,37 @@ def _figures(plan: Plan) -> dict[str, str]:
     }
 
 
-def _by_place(plans: tuple[Plan, Plan]) -> tuple[list[str], Shapes | None, Floats]:
-    """Names, shapes and each plan's money: by zone, or by the population's polygons where the sets differ."""
+def _by_tile(plans: tuple[Plan, Plan], people: Layer, tiles: Tiles) -> _Places:
+    def total(plan: Plan, values: Floats) -> Floats:
+        return np.bincount(plan.zoning.pieces.tile + 1, values, len(tiles.shapes) + 1)[1:]
+
+    known = np.any([total(plan, plan.known[plan.zoning.pieces.zone].astype(float)) for plan in plans], axis=0)
+    spent = np.array([total(plan, plan.split.spend.sum(axis=1)) for plan in plans])
+    return [people.names[row] for row in tiles.mix.argmax(axis=1)], shapes_in_view(tiles.shapes, known), spent
+
+
+def _by_zone(plans: tuple[Plan, Plan]) -> _Places:
+    names, shapes, known = {}, {}, set[str]()
+    for plan in plans:
+        ids, footprint = plan.zoning.ids, plan.zoning.footprint
+        names.update(dict(zip(ids, plan.zoning.names, strict=True)))
+        shapes.update(dict(zip(ids, footprint.shapes, strict=True)) if footprint else {})
+        known.update(compress(ids, plan.known))
+    amounts = [dict(zip(plan.zoning.ids, plan.amounts, strict=True)) for plan in plans]
+    outlines, has_data = np.array(list(shapes.values()), dtype=object), np.array([zone in known for zone in shapes])
+    return (
+        list(names.values()),
+        shapes_in_view(outlines, has_data) if shapes else None,
+        np.array([[own.get(zone, 0.0) for zone in names] for own in amounts]),
+    )
+
+
+def _by_place(plans: tuple[Plan, Plan]) -> _Places:
+    """By zone, or by the population's polygons where the sets of zones differ."""
     study = plans[0].study
     if plans[0].scenario.zone_set != plans[1].scenario.zone_set and study.people and (tiles := tiles_of(study)):
-        spent = [
-            np.bincount(p.zoning.pieces.tile + 1, p.split.spend.sum(axis=1), len(tiles.shapes) + 1)[1:] for p in plans
-        ]
-        return [study.people.names[row] for row in tiles.mix.argmax(axis=1)], tiles.shapes, np.array(spent)
-    places: dict[str, Any] = {}
-    for plan in plans:
-        shapes = plan.zoning.footprint.shapes if plan.zoning.footprint else plan.zoning.ids
-        places.update(zip(plan.zoning.ids, zip(plan.zoning.names, shapes, strict=True), strict=True))
-    amounts = [dict(zip(plan.zoning.ids, plan.amounts, strict=True)) for plan in plans]
-    return (
-        [name for name, _ in places.values()],
-        np.array([shape for _, shape in places.values()], dtype=object) if study.climate and places else None,
-        np.array([[own.get(zone, 0.0) for zone in places] for own in amounts]),
-    )
+        return _by_tile(plans, study.people, tiles)
+    return _by_zone(plans)
 
 
 def _sides(plans: tuple[Plan, Plan], names: tuple[str, str]) -> list[Table]:

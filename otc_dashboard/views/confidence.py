@@ -29,7 +29,7 @@ from otc_dashboard.views.blocks import (
 from otc_dashboard.views.colours import ACCENT, MUTED, PALETTE
 from otc_dashboard.views.summary import chance, degree_range
 from otc_dashboard.views.terms import Terms, capital, in_sentence
-from otc_dashboard.views.zones import UNFUNDED, leading, shapes_in_view
+from otc_dashboard.views.zones import UNFUNDED, leading, map_of_zones
 from otc_dashboard.wording import count, degrees, listed, percent
 
 _BARS, _REPORTED_ROWS, _VISIBLE = 12, 15, 0.001
@@ -136,9 +136,8 @@ def _zone_chart(plan: Plan, zones: ZoneOutlook) -> Chart:
 
 def _funding_picture(plan: Plan, zones: ZoneOutlook) -> Map | Chart:
     title = "How often each zone is funded"
-    if plan.zoning.footprint is not None:
-        values = numbers(np.where(plan.known, zones.funded, np.nan))
-        return Map(title, shapes_in_view(plan, plan.zoning.footprint.shapes), plan.zoning.names, values, _FUNDING)
+    if picture := map_of_zones(plan, title, np.where(plan.known, zones.funded, np.nan), _FUNDING):
+        return picture
     top = np.lexsort((-zones.funded, ~zones.close))[:_BARS]
     series = Series("Funded in", "bar", [plan.zoning.names[zone] for zone in top], numbers(100 * zones.funded[top]))
     return Chart(title, "", "Share of draws (%)", [series], "Close calls come first.", horizontal=True)

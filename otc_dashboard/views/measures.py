@@ -7,13 +7,13 @@ import numpy as np
 from otc_dashboard.planning.defaults import missing_for
 from otc_dashboard.planning.offer import cost_over_horizon
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.planning.treasury import units_bought
-from otc_dashboard.records import RADIANT, Floats
+from otc_dashboard.planning.treasury import cooling_per_million, units_bought
+from otc_dashboard.records import RADIANT
 from otc_dashboard.views.blocks import Block, Column, Section, Table, Text, numbers
 from otc_dashboard.views.measures_catalogue import catalogue_section
 from otc_dashboard.views.measures_treasury import treasury_section
 from otc_dashboard.views.terms import Terms, capital, quantity
-from otc_dashboard.views.zones import leading, ranked_bars
+from otc_dashboard.views.zones import IDLE, leading, ranked_bars
 from otc_dashboard.wording import count, degrees, listed, rounded
 
 _CHARTED_ZONES = 12
@@ -54,7 +54,7 @@ def _by_measure(plan: Plan) -> Table:
     bought = sorted(zip(spent, units_bought(plan).tolist(), plan.offer.measures, strict=True), key=lambda row: -row[0])
     rows = [{"name": m.name, "amount": amount, "units": units, "unit": m.unit} for amount, units, m in bought if amount]
     if idle:
-        rows.append({"name": "Nothing left to buy", "amount": idle})
+        rows.append({"name": IDLE, "amount": idle})
     columns = [
         Column("name", "Measure"),
         Column("amount", "Amount", plan.currency, 0),
@@ -99,15 +99,6 @@ def purchases_section(plan: Plan, by_zone: bool = True) -> Section:
     return Section(title, [Text(lead, "lead"), *hints, _by_measure(plan), *(_by_zone(plan) if by_zone else ())])
 
 
-def cooling_per_million(plan: Plan) -> Floats:
-    """°C over one km² for a million, at each measure's best sites; the mean over residents. NaN without capacity."""
-    offer, pieces = plan.offer, plan.zoning.pieces
-    possible = (offer.cost > 0) & np.isfinite(plan.assessment.risk.pieces.mean)[:, None]
-    rate = 1e6 * offer.effect * pieces.area[:, None] / np.where(possible, offer.cost, np.inf)
-    people = plan.zoning.exposed @ possible
-    return plan.zoning.exposed @ rate / np.where(people > 0, people, np.nan)
-
-
 def _verdict(plan: Plan, column: int, rate: float) -> str:
     measure, index = plan.offer.measures[column], _index(plan)
     if plan.purchases[:, column].any():
@@ -120,8 +111,8 @@ def _verdict(plan: Plan, column: int, rate: float) -> str:
         sunless = RADIANT not in plan.assessment.index.variables
         return f"Not bought: {index} ignores the sun" if sunless else "Not bought: no effect in these hours"
     if rate < 0:
-        cause = "its radiant heat raises" if measure.radiant > 0 > measure.air else "it worsens"
-        return f"Not bought: {cause if plan.scenario.sign > 0 else 'it worsens'} {index}"
+        glares = plan.scenario.sign > 0 and measure.radiant > 0 > measure.air
+        return f"Not bought: {'its radiant heat raises' if glares else 'it worsens'} {index}"
     return "Not bought: others do more for the money" if plan.purchases[:, :-1].any() else "Not bought"
 
 

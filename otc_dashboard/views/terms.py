@@ -37,7 +37,7 @@ class Terms:
 
     @property
     def reached(self) -> str:
-        return "People reached" if self.plan.zoning.has_people else "Area reached"
+        return "People in funded places" if self.plan.zoning.has_people else "Area of funded places"
 
     def people(self, number: float) -> str:
         return large(round(number)) if self.plan.zoning.has_people else f"{rounded(number)} km²"

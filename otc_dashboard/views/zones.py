@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.records import Floats, Shapes
+from otc_dashboard.records import Bools, Floats, Shapes
 from otc_dashboard.views import colours
 from otc_dashboard.views.blocks import Chart, Column, Map, Scale, Series, numbers
 from otc_dashboard.views.terms import Terms, capital, quantity
@@ -17,6 +17,9 @@ MAPPED = {"amount": "Money", "mean": "Mean", "value_at_risk": "Value at risk", "
 """The columns that can be put on the map."""
 
 UNFUNDED = "#f6f4ee"
+
+IDLE = "Beyond capacity"
+"""Money that a zone gets and has no measure left for."""
 
 
 def zone_columns(plan: Plan) -> list[Column]:
@@ -82,7 +85,7 @@ def ranked_bars(plan: Plan, most: int = 10) -> Chart:
         if bought[:, column].any()
     ]
     if bought[:, -1].any():
-        series.append(Series("Beyond capacity", "bar", names, bought[:, -1].tolist(), colour=colours.NO_DATA))
+        series.append(Series(IDLE, "bar", names, bought[:, -1].tolist(), colour=colours.NO_DATA))
     title = f"Top {len(top)} of {count(funded, 'funded zone')}" if funded > len(top) else "The funded zones"
     return Chart(title, "", f"Amount ({plan.currency})", series, horizontal=True, stacked=True)
 
@@ -113,21 +116,24 @@ def money_scale(most: float, currency: str) -> Scale:
     return Scale(title, [0.005, *funded.edges], [UNFUNDED, *funded.colours], ["none", *labels])
 
 
-def shapes_in_view(plan: Plan, shapes: Shapes) -> Shapes:
-    """The zones' shapes, with those left empty that have no data and would shrink the rest to a speck."""
-    if plan.known.all() or not plan.known.any():
+def shapes_in_view(shapes: Shapes, known: Bools) -> Shapes:
+    """With those left empty that have no data and would shrink the ``known`` ones to a speck."""
+    if known.all() or not known.any():
         return shapes
-    west, south, east, north = shapely.total_bounds(shapes[plan.known])
+    west, south, east, north = shapely.total_bounds(shapes[known])
     reach = max(east - west, north - south)
     near = shapely.intersects(shapes, shapely.box(west - reach, south - reach, east + reach, north + reach))
     return np.where(near, shapes, np.array(shapely.Polygon()))
 
 
-def zone_map(plan: Plan, key: str = "amount") -> Map | None:
+def map_of_zones(plan: Plan, title: str, values: Floats, scale: Scale) -> Map | None:
     """None for a study of zone statistics, which has no shapes."""
-    if plan.zoning.footprint is None or not plan.zoning.ids:
+    zoning = plan.zoning
+    if zoning.footprint is None or not zoning.ids:
         return None
+    return Map(title, shapes_in_view(zoning.footprint.shapes, plan.known), zoning.names, numbers(values), scale)
+
+
+def zone_map(plan: Plan, key: str = "amount") -> Map | None:
     values, scale = mapped(plan, key)
-    return Map(
-        scale.title, shapes_in_view(plan, plan.zoning.footprint.shapes), plan.zoning.names, numbers(values), scale
-    )
+    return map_of_zones(plan, scale.title, values, scale)

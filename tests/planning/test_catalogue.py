@@ -12,11 +12,11 @@ from otc_dashboard.planning.catalogue import CATALOGUE, RANGED, Measure
 from otc_dashboard.planning.catalogue_tables import catalogue_rows, read_capacities, read_catalogue, switched_off
 from otc_dashboard.planning.demo import demo_study
 from otc_dashboard.planning.scoring import score
-from otc_dashboard.planning.treasury import units_bought
+from otc_dashboard.planning.treasury import cooling_per_million, units_bought
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.reports.delimited import csv_bytes
 from otc_dashboard.views.blocks import Table
-from otc_dashboard.views.measures import catalogue_hint, cooling_per_million, measure_sections
+from otc_dashboard.views.measures import catalogue_hint, measure_sections
 from tests.worlds import box, climate, exact, study
 
 TREES, SHADE, ROOFS, PAVEMENT, GREEN = CATALOGUE
@@ -102,7 +102,7 @@ def test_the_tables_add_up_and_say_what_was_changed():
         catalogue=[TREES.but(cost=500), ROOFS, GREEN.but(enabled=False)], objective="markowitz", budget=40e6
     )
     found = tables(plan)
-    assert found["By measure"][-1]["name"] == "Nothing left to buy"
+    assert found["By measure"][-1]["name"] == "Beyond capacity"
     assert sum(row["amount"] for row in found["By measure"]) == sum(row["amount"] for row in found["By zone"]) == 40e6
     assert found["By zone"][0]["units_0"] == pytest.approx(3300, abs=0.01)
     assert verdicts(plan)["Green roofs"] == "Switched off"

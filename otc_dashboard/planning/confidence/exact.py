@@ -14,6 +14,7 @@ from scipy.sparse import csr_array, diags_array
 
 from otc_dashboard.comfort.indices import pet, varied_people
 from otc_dashboard.planning.assessment import Assessment, Model
+from otc_dashboard.planning.exposure import stepwise_index
 from otc_dashboard.planning.fitting import Evaluator
 from otc_dashboard.planning.passes import Block, scan
 from otc_dashboard.records import Bools, Floats, Ints
@@ -33,11 +34,6 @@ class ExactZones:
     mean: Floats
     variance: Floats
     standard_error: Floats
-
-
-def stepwise_index(model: Model) -> Evaluator:
-    """The exact index, or its surrogate where that is too slow for every cell and step."""
-    return model.fit.surrogate if model.index.slow else model.index
 
 
 def simulate_zones(

@@ -8,7 +8,7 @@ import numpy as np
 from otc_dashboard.planning.assessment import Model
 from otc_dashboard.planning.cache import stage
 from otc_dashboard.planning.confidence.doubts import doubts_of
-from otc_dashboard.planning.confidence.exact import stepwise_index
+from otc_dashboard.planning.exposure import stepwise_index
 from otc_dashboard.planning.fitting import Evaluator
 from otc_dashboard.planning.passes import Block, scan
 from otc_dashboard.planning.plan import Plan
