@@ -15,6 +15,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Times = NDArray[np.datetime64]
 Shapes = NDArray[np.object_]
+Resolution = Literal["hours", "days", "months"]
 
 AIR, HUMIDITY, WIND, RADIANT = "air_temperature", "relative_humidity", "wind_speed", "mean_radiant_temperature"
 
@@ -29,8 +30,15 @@ VARIABLES: Mapping[str, tuple[str, str]] = {
 Field = Callable[[slice, slice, slice], Floats]
 """Reads one variable for slices of steps, rows and columns: float32, NaN where missing. It can be pickled."""
 
+Progress = Callable[[float, str], None]
+"""Hears the share of the work that is done, and what is being done. It may raise, to stop the work."""
+
 BLOCK_VALUES = 2_000_000
 """How many values of one variable are read at a time."""
+
+
+def silent(share: float, doing: str) -> None:
+    """Progress that nobody watches."""
 
 
 def fingerprint(*parts: Any) -> str:
@@ -85,7 +93,7 @@ class Climate:
     key: str
     source: str
     step_hours: float = 1.0
-    resolution: Literal["hours", "days", "months"] = "hours"
+    resolution: Resolution = "hours"
     origins: Mapping[str, str] = field(default_factory=dict)
     label: str = ""
     notes: tuple[str, ...] = ()

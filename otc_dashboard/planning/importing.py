@@ -1,6 +1,6 @@
 """Files to a stored study, for the command line and the Data page alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from otc_dashboard.planning.loading import Loading
 from otc_dashboard.planning.store.archive import is_study
 from otc_dashboard.readers.kinds import Role
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import Progress, silent
 
 Given = Sequence[tuple[Path, Role | None]]
 """Files, each with its role or with None to have it found."""
@@ -29,7 +30,7 @@ def store_files(
     options: ReadOptions,
     name: str | None = None,
     overwrite: bool = False,
-    progress: Callable[[float, str], None] = lambda *_: None,
+    progress: Progress = silent,
 ) -> str:
     """Read and store the files, and give the study's name."""
     if name is not None:

@@ -1,11 +1,11 @@
 """Training every model on every fold of a task, and letting the held-out error choose."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from otc_dashboard.records import Floats, Ints
+from otc_dashboard.records import Floats, Ints, Progress
 from otc_dashboard.uhi.learners import LEARNERS, Lesson, paper_network
 from otc_dashboard.uhi.predictors import Model, Network, Predictor, Scaling
 from otc_dashboard.uhi.scores import Contest, r2, score
@@ -14,9 +14,6 @@ from otc_dashboard.uhi.tasks import Task, thinned
 AVERAGE, PAPER = "average", "paper's network"
 CHECKED_ROWS = 2000
 SHUFFLES = 2000  # rows predicted for each group of inputs, over all folds
-
-Progress = Callable[[float, str], None]
-"""Hears the share of the work that is done, and what is being done. It may raise, to stop the work."""
 
 
 def _fit(task: Task, rows: Ints, names: Iterable[str], seed: int, effort: float, tell: Progress) -> dict[str, Model]:

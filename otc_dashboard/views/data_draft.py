@@ -1,6 +1,6 @@
 """A first reading of dropped files: what each is, and either their problems or what was understood."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from otc_dashboard.errors import InputError
@@ -9,6 +9,7 @@ from otc_dashboard.planning.loading import Loading
 from otc_dashboard.planning.store.archive import read_entry
 from otc_dashboard.readers.kinds import Role
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.records import Progress
 from otc_dashboard.views.blocks import Section, Text
 from otc_dashboard.views.data import study_sections
 
@@ -24,7 +25,7 @@ class Draft:
     labels: Sequence[str] = ()
 
 
-def draft_of(files: Given, options: ReadOptions, progress: Callable[[float, str], None]) -> Draft:
+def draft_of(files: Given, options: ReadOptions, progress: Progress) -> Draft:
     roles: dict[str, Role | None] = {}
     loading = Loading(options, lambda message: progress(0.5, message))
     try:

@@ -1,6 +1,6 @@
 """A long run: the plan under doubt with draws of the user's choice, and every zone by the exact index."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,10 +15,8 @@ from otc_dashboard.planning.confidence.ranges import Bought, Outlook, beats, out
 from otc_dashboard.planning.confidence.settings import Sampling
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scoring import by_population
-from otc_dashboard.records import Floats
+from otc_dashboard.records import Floats, Progress, silent
 from otc_dashboard.risk.sampling import Estimate, Method, convergence, draws_used, normals, tilt_towards
-
-Progress = Callable[[float, str], None]
 
 _ZONE_VALUES, _FEWEST, _MOST_SOLVES, _SOLVED_PIECES = 2**22, 256, 2048, 2**20
 
@@ -61,7 +59,7 @@ class Simulation:
         ]
 
 
-def simulate(plan: Plan, progress: Progress = lambda fraction, message: None, **choices: Any) -> Simulation:
+def simulate(plan: Plan, progress: Progress = silent, **choices: Any) -> Simulation:
     """Simulate a plan. The ``choices`` are ``method`` ("sobol", "plain" or "importance"), ``draws`` and ``seed``."""
     sampling = Sampling.checked(choices)
     if not plan.known.any():

@@ -9,16 +9,15 @@ from otc_dashboard.files import shipped
 from otc_dashboard.planning import store
 from otc_dashboard.planning.heat_island import gridding, learning, places
 from otc_dashboard.planning.heat_island.findings import Findings, Learned, Pattern
-from otc_dashboard.planning.heat_island.learning import Progress, silent
 from otc_dashboard.planning.heat_island.measuring import Measurement, measure, quality_notes
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.planning.heat_island.settings import IslandSettings, Target
 from otc_dashboard.planning.study import Study
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations import read_stations
+from otc_dashboard.readers.stations.reading import read_stations
 from otc_dashboard.readers.zones import read_layer
-from otc_dashboard.records import AIR, Layer, Stations
+from otc_dashboard.records import AIR, Layer, Progress, Stations, silent
 from otc_dashboard.uhi.scores import LEAST_BLOCKS
 
 EXAMPLE = "ghent_stations.csv.gz"

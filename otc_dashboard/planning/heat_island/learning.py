@@ -2,7 +2,7 @@
 
 import importlib.util
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -16,20 +16,15 @@ from otc_dashboard.planning.heat_island.measuring import Measurement, find_stati
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.planning.heat_island.settings import TARGETS, IslandSettings, Target, TrainingSettings, unit_of
 from otc_dashboard.readers import limits, names
-from otc_dashboard.records import Bools, Floats
+from otc_dashboard.records import Bools, Floats, Progress, silent
 from otc_dashboard.uhi import inputs, tasks
 from otc_dashboard.uhi.inputs import Inputs
 from otc_dashboard.uhi.pattern import unlike
 from otc_dashboard.uhi.predictors import Model
 from otc_dashboard.uhi.scores import LEAST_BLOCKS, Contest
 
-Progress = Callable[[float, str], None]
 MOST_STATIONS, MOST_COLUMNS = 5000, 500
 LEAST_HOURS = 24
-
-
-def silent(share: float, doing: str) -> None:
-    """Progress that nobody watches."""
 
 
 def _need_libraries() -> None:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from otc_dashboard.planning.confidence.settings import Sampling
-from otc_dashboard.planning.confidence.simulation import Progress, simulate
+from otc_dashboard.planning.confidence.simulation import simulate
 from otc_dashboard.planning.plan import make_plan
 from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.study import Study
+from otc_dashboard.records import Progress
 from otc_dashboard.reports.simulation import simulation_json
 from otc_dashboard.views.blocks import Block
 from otc_dashboard.views.confidence_run import run_blocks

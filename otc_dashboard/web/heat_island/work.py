@@ -8,11 +8,10 @@ from typing import Any
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning import store
 from otc_dashboard.planning.heat_island.island import Island, load_island
-from otc_dashboard.planning.heat_island.learning import Progress
 from otc_dashboard.planning.heat_island.settings import IslandSettings
 from otc_dashboard.readers.kinds import is_sidecar
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.records import distinct
+from otc_dashboard.records import Progress, distinct
 from otc_dashboard.views.blocks import Section
 from otc_dashboard.views.heat_island.models import learned_section, pattern_map
 from otc_dashboard.web.controls import typed_options
