@@ -10,7 +10,7 @@ from otc_dashboard.planning.heat_island.learning import Learned, learn_hours, le
 from otc_dashboard.planning.heat_island.measuring import measure
 from otc_dashboard.planning.heat_island.settings import IslandSettings
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations import read_stations
+from otc_dashboard.readers.stations.reading import read_stations
 from otc_dashboard.readers.tables import read_named_numbers
 
 

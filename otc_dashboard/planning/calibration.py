@@ -1,9 +1,7 @@
 """Stations as a study's climate, or as the measure of its grid."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 
@@ -11,33 +9,17 @@ from otc_dashboard import wording
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT
 from otc_dashboard.planning.climate_error import PRESETS
-from otc_dashboard.planning.heat_island.measuring import screened
+from otc_dashboard.planning.station_grid import to_grid
+from otc_dashboard.planning.stations import part_of, step_means, usable
 from otc_dashboard.planning.study import Study
 from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations import read_stations, to_grid
-from otc_dashboard.readers.stations.grid import usable
-from otc_dashboard.readers.stations.steps import averaged, local_times, part_of
 from otc_dashboard.records import AIR, HUMIDITY, VARIABLES, Climate, ClimateError, Floats, Ints, Layer, Stations
 from otc_dashboard.risk import calibration
+from otc_dashboard.times import SHORTEST_DAY, local_times
 
-_ALL_FROZEN = 0.9  # of the readings: a table that is so even was made up, and not logged
 _FINEST = 0.1  # °C
 _WHOLE_PERIOD = 0.75  # of a day's or a month's readings, for their mean to count
-
-
-def sound_stations(paths: Sequence[Path], options: ReadOptions) -> Stations:
-    """The stations without the readings of a logger that was stuck, and without lone spikes."""
-    stations = read_stations(paths, options)
-    if AIR not in stations.values:
-        return stations
-    sound, frozen, impossible = screened(stations)
-    flagged = frozen | impossible
-    if not flagged.any() or flagged.sum() > _ALL_FROZEN * np.isfinite(stations.values[AIR]).sum():
-        return stations
-    where = wording.listed(list(compress(stations.names, flagged.sum(axis=0))), 8)
-    note = f"Readings that were frozen at one value, or impossible, were left out: {flagged.sum():,}, at {where}."
-    return replace(sound, notes=(*stations.notes, note))
 
 
 def from_stations(stations: Stations, options: ReadOptions, cover: Layer | None) -> Study:
@@ -46,9 +28,12 @@ def from_stations(stations: Stations, options: ReadOptions, cover: Layer | None)
     error = _error(residuals, "by predicting each of {} from the others")
     if error is None:
         return Study("", climate)
-    # What is left out on average says nothing of a place without a station, so it counts as spread.
-    error = replace(error, bias=0 * error.bias, covariance=error.covariance + np.outer(error.bias, error.bias))
-    return Study("", climate, error=error, residuals=residuals)
+    return Study("", climate, error=bias_as_spread(error), residuals=residuals)
+
+
+def bias_as_spread(error: ClimateError) -> ClimateError:
+    """The mean miss at stations that were left out says nothing of a place without one, so it counts as spread."""
+    return replace(error, bias=0 * error.bias, covariance=error.covariance + np.outer(error.bias, error.bias))
 
 
 def calibrated(climate: Climate, stations: Stations) -> Study:
@@ -111,13 +96,11 @@ def _residuals(climate: Climate, stations: Stations) -> Stations:
     step, least = _steps_of(stations, climate)
     placed = part_of(stations, step >= 0, on)
     steps, place = np.unique(step[step >= 0], return_inverse=True)
-    slots, shape = (place[:, None] * on.sum() + np.arange(on.sum())).ravel(), (len(steps), int(on.sum()))
-    values = {}
-    for variable in filter(climate.fields.__contains__, stations.values):
-        readings = placed.values[variable].ravel()
-        observed = averaged(variable, readings, slots, shape[0] * shape[1])
-        observed[np.bincount(slots[np.isfinite(readings)], minlength=len(observed)) < least] = np.nan
-        values[variable] = observed.reshape(shape) - _at_cells(climate, variable, steps, row[on], column[on])
+    values = {
+        variable: observed - _at_cells(climate, variable, steps, row[on], column[on])
+        for variable, observed in step_means(placed, place, len(steps), least).items()
+        if variable in climate.fields
+    }
     off = wording.listed(list(compress(stations.names, ~on)), 20)
     return replace(
         placed,
@@ -134,7 +117,7 @@ def _steps_of(stations: Stations, climate: Climate) -> tuple[Ints, float]:
 
     An instant takes the readings within half an hour of it. A daily or monthly mean takes those of its dates.
     """
-    if stations.step_hours >= (23 if climate.resolution == "hours" else 1.2 * climate.step_hours):
+    if stations.step_hours >= (SHORTEST_DAY if climate.resolution == "hours" else 1.2 * climate.step_hours):
         raise InputError(
             f"{stations.source} holds means over a day or more, which cannot measure the error of the grid's "
             f"{climate.resolution}. Give readings that are as frequent, or leave the stations out."

@@ -36,7 +36,7 @@ def inspect_files(paths: Sequence[Path], options: ReadOptions) -> dict[str, Any]
 
 
 def _tables(paths: Sequence[Path], options: ReadOptions) -> dict[str, Any]:
-    from otc_dashboard.planning.calibration import sound_stations
+    from otc_dashboard.planning.stations import sound_stations
     from otc_dashboard.readers import describe
     from otc_dashboard.readers.index_table import read_index_table
     from otc_dashboard.readers.stats import read_stats

@@ -8,6 +8,7 @@ from pathlib import Path
 from otc_dashboard.errors import InputError, InputErrors
 from otc_dashboard.geometry.projection import middle
 from otc_dashboard.planning.demo import demo_study
+from otc_dashboard.planning.hexagons import hexagons
 from otc_dashboard.planning.loading_zones import as_sets, read_people, read_zones
 from otc_dashboard.planning.option_sharing import Units, is_column, without
 from otc_dashboard.planning.site import cell_weights
@@ -16,7 +17,6 @@ from otc_dashboard.planning.survey import people_in_zones
 from otc_dashboard.readers.climate import read_climate
 from otc_dashboard.readers.kinds import ROLES, Role, form_of, role_of
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.zones import hexagons
 from otc_dashboard.records import AIR, VARIABLES, Climate, IndexTable, Layer, Stations
 from otc_dashboard.wording import listed
 
@@ -204,7 +204,8 @@ class Loading:
         return units.read("index", self.options, lambda options: read_index_table(path, options))
 
     def _with_stations(self, units: Units, grid: Climate | None, zones: Layer | None) -> Study | None:
-        from otc_dashboard.planning.calibration import calibrated, from_stations, sound_stations
+        from otc_dashboard.planning.calibration import calibrated, from_stations
+        from otc_dashboard.planning.stations import sound_stations
 
         paths = self.files["stations"]
         self.say(f"Reading {_names(paths)}")

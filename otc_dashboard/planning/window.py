@@ -17,6 +17,7 @@ from otc_dashboard.planning.scenario import Scenario, hour_span
 from otc_dashboard.planning.site import cell_weights, climate_of, site_of
 from otc_dashboard.planning.study import Study
 from otc_dashboard.records import Bools, Floats, Ints, Times
+from otc_dashboard.times import local_times
 
 _HOT_SHARE = 0.1
 _PROBES = 256
@@ -50,9 +51,7 @@ def clock_of(study: Study) -> Clock:
     if climate.resolution != "hours":
         steps = len(climate.times)
         return Clock(climate.times.astype("datetime64[D]"), np.zeros(steps), np.ones(steps, dtype=bool))
-    local = (
-        pd.DatetimeIndex(climate.times, tz="UTC").tz_convert(climate.timezone).tz_localize(None).round("min").to_numpy()
-    )
+    local = pd.DatetimeIndex(local_times(climate)).round("min").to_numpy()
     dates = local.astype("datetime64[D]")
     return Clock(dates, (local - dates) / np.timedelta64(1, "h"), cos_zenith(climate.times, *site_of(study).centre) > 0)
 

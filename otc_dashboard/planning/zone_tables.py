@@ -6,8 +6,8 @@ import numpy as np
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.zoning import Zoning
+from otc_dashboard.readers.names import match_names
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.people import match_names
 from otc_dashboard.readers.tables import read_named_numbers
 from otc_dashboard.wording import listed
 

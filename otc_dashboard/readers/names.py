@@ -2,10 +2,15 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from otc_dashboard import wording
 from otc_dashboard.errors import InputError
+from otc_dashboard.records import Ints
 
 _TOTAL = re.compile(
     r"(grand|sub)?(total|totals|totaal|totale|gesamt|insgesamt|summe|sum|all|overall|합계|소계|총계|계|合计|合計)"
@@ -84,3 +89,38 @@ def population_column(headers: Sequence[str], chosen: str | None, source: str) -
             "population_column",
         )
     return next(iter(plain or found), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """``rows[i]`` is the place in ``given`` of ``wanted[i]``, or -1. The rest are the names left over on each side."""
+
+    rows: Ints
+    missing: tuple[str, ...]
+    unused: tuple[str, ...]
+
+
+def match_key(name: str) -> str:
+    """Spaces count only between digits, so that 1-11 and 11-1 stay apart."""
+    return re.sub(r"(?<!\d) | (?!\d)|^0+(?=\d+$)", "", words(name)) or name
+
+
+def match_names(wanted: Sequence[str], given: Sequence[str]) -> Match:
+    """Pair names that are equal, and then those that differ only in case, spaces, accents or leading zeros.
+
+    Repeats of a name are paired in their order.
+    """
+    rows = np.full(len(wanted), -1)
+    for key in (str, match_key):
+        taken, free = set(rows.tolist()), defaultdict(list)
+        for row in reversed(range(len(given))):
+            if row not in taken:
+                free[key(given[row])].append(row)
+        for index in np.flatnonzero(rows < 0).tolist():
+            if candidates := free.get(key(wanted[index])):
+                rows[index] = candidates.pop()
+    return Match(
+        rows,
+        tuple(name for name, row in zip(wanted, rows, strict=True) if row < 0),
+        tuple(given[row] for row in np.setdiff1d(np.arange(len(given)), rows).tolist()),
+    )

@@ -36,5 +36,10 @@ class ReadOptions(Settings):
     )
     time: str | None = setting(None, "Time", "Local date and time of a raster that states none.")
     cell_size: float | None = setting(
-        None, "Cell size", "Of the grid that stations are interpolated to.", unit="m", ge=10, le=100_000
+        None,
+        "Cell size",
+        "Of the grid that stations are interpolated to, or of a climate file with one cell.",
+        unit="m",
+        ge=10,
+        le=100_000,
     )

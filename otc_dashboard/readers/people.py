@@ -1,9 +1,9 @@
 """Joining a table of people to zones by name."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,41 +20,6 @@ _AGE_BAND = re.compile(r"(?:ages?|aged|a|y)? ?(under |lt ?)?(\d{1,3})(?: ?(?:to 
 _FEWEST_MATCHES = 0.2
 """Of the zones or the rows, whichever are fewer. Fewer matches are chance, or names of another level."""
 _RATE = re.compile(r"%|\b(share|rate|ratio|percent|pct|density|mean|median|average|avg|per|index|year)\b")
-
-
-@dataclass(frozen=True, eq=False)
-class Match:
-    """``rows[i]`` is the place in ``given`` of ``wanted[i]``, or -1. The rest are the names left over on each side."""
-
-    rows: Ints
-    missing: tuple[str, ...]
-    unused: tuple[str, ...]
-
-
-def _key(name: str) -> str:
-    """Spaces count only between digits, so that 1-11 and 11-1 stay apart."""
-    return re.sub(r"(?<!\d) | (?!\d)|^0+(?=\d+$)", "", names.words(name)) or name
-
-
-def match_names(wanted: Sequence[str], given: Sequence[str]) -> Match:
-    """Pair names that are equal, and then those that differ only in case, spaces, accents or leading zeros.
-
-    Repeats of a name are paired in their order.
-    """
-    rows = np.full(len(wanted), -1)
-    for key in (str, _key):
-        taken, free = set(rows.tolist()), defaultdict(list)
-        for row in reversed(range(len(given))):
-            if row not in taken:
-                free[key(given[row])].append(row)
-        for index in np.flatnonzero(rows < 0).tolist():
-            if candidates := free.get(key(wanted[index])):
-                rows[index] = candidates.pop()
-    return Match(
-        rows,
-        tuple(name for name, row in zip(wanted, rows, strict=True) if row < 0),
-        tuple(given[row] for row in np.setdiff1d(np.arange(len(given)), rows).tolist()),
-    )
 
 
 def join_people(zones: Layer, path: Path, options: ReadOptions) -> Layer:
@@ -97,7 +62,9 @@ def join_people(zones: Layer, path: Path, options: ReadOptions) -> Layer:
 
 
 def _best_name_column(table: Table, zones: Layer) -> str:
-    found = {h: int((match_names(zones.names, column.cells).rows >= 0).sum()) for h, column in table.columns.items()}
+    found = {
+        h: int((names.match_names(zones.names, column.cells).rows >= 0).sum()) for h, column in table.columns.items()
+    }
     chosen = table.find(table.options.name_column or "")
     best = (
         chosen if chosen and 2 * found[chosen] > max(found.values()) else max(found, key=lambda header: found[header])
@@ -125,18 +92,18 @@ def _without_subtotals(table: Table, name: str) -> Table:
 def _owners(table: Table, name: str, zones: Layer) -> Ints:
     """The zone of each row, or -1."""
     given = table.text(name)
-    repeated = {_key(zone) for zone, count in Counter(zones.names).items() if count > 1}
-    match = match_names(zones.names, list(given))
+    repeated = {names.match_key(zone) for zone, count in Counter(zones.names).items() if count > 1}
+    match = names.match_names(zones.names, list(given))
     owner = np.full(len(given), -1)
     owner[match.rows[match.rows >= 0]] = np.flatnonzero(match.rows >= 0)
-    first = {_key(given[row]): owner[row] for row in np.flatnonzero(owner >= 0)}
-    first |= {_key(label): index for index, label in enumerate(zones.ids) if label != zones.names[index]}
-    extra = np.array([zone < 0 and _key(text) in first for zone, text in zip(owner, given, strict=True)])
-    shared = np.array([_key(text) in repeated for text in given])
+    first = {names.match_key(given[row]): owner[row] for row in np.flatnonzero(owner >= 0)}
+    first |= {names.match_key(label): index for index, label in enumerate(zones.ids) if label != zones.names[index]}
+    extra = np.array([zone < 0 and names.match_key(text) in first for zone, text in zip(owner, given, strict=True)])
+    shared = np.array([names.match_key(text) in repeated for text in given])
     table.refuse(name, extra & shared, "Several zones have that name. Give them distinct names in both files.")
     if extra.any():
         _check_parts(table, name, extra)
-    owner[extra] = [first[_key(text)] for text in given[extra]]
+    owner[extra] = [first[names.match_key(text)] for text in given[extra]]
     return owner
 
 

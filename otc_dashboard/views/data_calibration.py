@@ -5,9 +5,9 @@ import numpy as np
 from otc_dashboard import wording
 from otc_dashboard.planning.site import climate_of
 from otc_dashboard.planning.study import Study
-from otc_dashboard.readers.stations.steps import local_times
 from otc_dashboard.records import VARIABLES, ClimateError, Ints, Stations
 from otc_dashboard.risk.calibration import scores
+from otc_dashboard.times import local_times
 from otc_dashboard.views.blocks import Block, Chart, Column, Section, Series, Table, Text, numbers
 
 _MEANINGS = "Bias is observed minus the climate. MAE is the mean absolute error, and RMSE the root mean square error."

@@ -7,9 +7,11 @@ import shapely
 import xarray
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.planning.station_grid import to_grid
+from otc_dashboard.planning.stations import hourly
 from otc_dashboard.readers.describe import describe_stations
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations import hourly, read_stations, to_grid
+from otc_dashboard.readers.stations.reading import read_stations
 from otc_dashboard.readers.zones import read_layer
 from otc_dashboard.records import AIR, HUMIDITY, WIND, Layer
 from otc_dashboard.risk.interpolation import interpolate, inverse_distance_weights, leave_one_out_errors

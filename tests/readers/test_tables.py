@@ -11,8 +11,9 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.readers import dates, numbers
 from otc_dashboard.readers.describe import describe_table
 from otc_dashboard.readers.index_table import read_index_table
+from otc_dashboard.readers.names import match_names
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.people import join_people, match_names
+from otc_dashboard.readers.people import join_people
 from otc_dashboard.readers.stats import read_stats
 from otc_dashboard.readers.tables import read_named_numbers, read_table
 from otc_dashboard.readers.zones import read_layer

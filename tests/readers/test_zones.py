@@ -12,10 +12,11 @@ import pytest
 import shapely
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.planning.hexagons import hexagons
 from otc_dashboard.readers import archives, limits
 from otc_dashboard.readers.describe import describe_layer
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.zones import hexagons, read_layer
+from otc_dashboard.readers.zones import read_layer
 from otc_dashboard.records import AIR, Climate, Grid
 
 PLAIN, METRES = ReadOptions(), ReadOptions(crs="EPSG:3414")

@@ -11,15 +11,15 @@ from otc_dashboard.comfort import air
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.coverage import cell_fractions
 from otc_dashboard.geometry.projection import middle, move
-from otc_dashboard.planning.calibration import from_stations
+from otc_dashboard.planning.calibration import bias_as_spread, from_stations
 from otc_dashboard.planning.climate_error import PRESETS
 from otc_dashboard.planning.heat_island.findings import Pattern
 from otc_dashboard.planning.heat_island.hours import Hours, hours_of
-from otc_dashboard.planning.heat_island.measuring import Measurement, hour_of
+from otc_dashboard.planning.heat_island.measuring import Measurement
 from otc_dashboard.planning.heat_island.places import Places
+from otc_dashboard.planning.hexagons import hexagons
 from otc_dashboard.planning.study import Study
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.zones import hexagons
 from otc_dashboard.records import (
     AIR,
     HUMIDITY,
@@ -34,6 +34,7 @@ from otc_dashboard.records import (
     fingerprint,
 )
 from otc_dashboard.risk import calibration
+from otc_dashboard.times import hour_of
 from otc_dashboard.uhi import pattern as spreading
 from otc_dashboard.uhi.tasks import SPATIAL_FOLDS, deal
 
@@ -71,7 +72,7 @@ def _vapour(hours: Hours) -> Floats | None:
 
 
 def _error(errors: Floats, humidity_errors: Floats | None, local: Times) -> ClimateError:
-    """What the stations cannot measure keeps the default's size and correlation. A mean miss counts as spread."""
+    """What the stations cannot measure keeps the default's size and correlation."""
     every = np.full((len(VARIABLES), *errors.shape), np.nan)
     every[0], what = errors, "air temperature"
     if humidity_errors is not None and np.isfinite(humidity_errors).any(axis=0).sum() >= calibration.LEAST_STATIONS:
@@ -79,7 +80,7 @@ def _error(errors: Floats, humidity_errors: Floats | None, local: Times) -> Clim
     bias, covariance = calibration.bias_and_covariance(every, PRESETS["default"].covariance)
     basis = f"{what} measured at {wording.count(errors.shape[1], 'held-out station')}; the rest assumed"
     shared = spreading.lasting_share(errors, hour_of(local))
-    return ClimateError(0 * bias, covariance + np.outer(bias, bias), shared, basis)
+    return bias_as_spread(ClimateError(bias, covariance, shared, basis))
 
 
 def _unlike_note(unlike: Bools, covered: Bools, grid: Grid, zones: Layer) -> tuple[str, ...]:

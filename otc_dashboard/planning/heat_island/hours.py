@@ -9,11 +9,12 @@ import numpy as np
 
 from otc_dashboard.comfort.sun import cos_zenith
 from otc_dashboard.errors import InputError
-from otc_dashboard.planning.heat_island.measuring import hour_of
+from otc_dashboard.planning.heat_island.measuring import LONGEST_STEP
+from otc_dashboard.planning.stations import hourly
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.stations.columns import DIRECTION
-from otc_dashboard.readers.stations.steps import hourly, local_times
 from otc_dashboard.records import AIR, HUMIDITY, WIND, Bools, Floats, Stations, Times
+from otc_dashboard.times import hour_of, local_times
 from otc_dashboard.uhi import inputs
 from otc_dashboard.uhi.inputs import Inputs
 from otc_dashboard.uhi.intensity import means
@@ -80,7 +81,7 @@ class Hours:
 
 
 def hours_of(stations: Stations, reference: int) -> Hours:
-    if stations.step_hours > 6:
+    if stations.step_hours > LONGEST_STEP:
         raise InputError(
             f"{stations.source} has a reading every {stations.step_hours:g} hours. This needs hourly ones."
         )

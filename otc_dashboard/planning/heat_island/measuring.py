@@ -1,6 +1,6 @@
 """A network's heat island against a rural reference, by station, season, year and hour."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +10,13 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.planning.heat_island import seasons
 from otc_dashboard.planning.heat_island.seasons import YEAR, Season
 from otc_dashboard.planning.heat_island.settings import DAY, NIGHT, MeasureSettings, Target
+from otc_dashboard.planning.stations import part_of, screened
 from otc_dashboard.readers import names
-from otc_dashboard.readers.stations.steps import local_times, part_of
-from otc_dashboard.records import AIR, Bools, Floats, Ints, Stations, Times
-from otc_dashboard.uhi import quality
+from otc_dashboard.records import AIR, Bools, Floats, Stations, Times
+from otc_dashboard.times import hour_of, local_times
 from otc_dashboard.uhi.intensity import Summary, means, suggest_reference, summarise
 
+LONGEST_STEP = 6  # hours between readings that still tell night from day
 LEAST_SHARE = 0.5
 """Of the best station's hours, that a station needs before it is mapped or learned from."""
 
@@ -54,7 +55,7 @@ class Measurement:
 
     @property
     def has_hours(self) -> bool:
-        return self.stations.step_hours <= 6
+        return self.stations.step_hours <= LONGEST_STEP
 
     @property
     def urban(self) -> Bools:
@@ -105,10 +106,6 @@ class Measurement:
         return np.where(self.urban | (np.arange(len(values)) == self.reference), values, np.nan)
 
 
-def hour_of(local: Times) -> Ints:
-    return local.astype("M8[h]").astype(int) % 24
-
-
 def within(local: Times, span: tuple[int, int]) -> Bools:
     return (hour_of(local) - span[0]) % 24 < (span[1] - span[0]) % 24
 
@@ -134,18 +131,6 @@ def _chosen(local: Times, settings: MeasureSettings, named: tuple[Season, ...]) 
             raise InputError(f"There is no season named {settings.season[:40]!r}. There are {known}.", "season")
         chosen &= season.holds(local)
     return chosen
-
-
-def screened(stations: Stations) -> tuple[Stations, Bools, Bools]:
-    """The stations without frozen or impossible temperatures, and where each of the two kinds was."""
-    if AIR not in stations.values:
-        raise InputError(f"{stations.source} has no air temperature. Name it with --variable {AIR}=COLUMN.", "variable")
-    impossible = quality.impossible(stations.values[AIR], stations.step_hours)
-    frozen = quality.frozen(np.where(impossible, np.nan, stations.values[AIR]), stations.step_hours)
-    # A logger that is stuck is stuck in all that it reports.
-    values = {variable: np.where(frozen, np.nan, series) for variable, series in stations.values.items()}
-    values[AIR][impossible] = np.nan
-    return replace(stations, values=values), frozen, impossible
 
 
 def measure(stations: Stations, settings: MeasureSettings) -> Measurement:

@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.geometry.projection import LON_LAT, transformer
 from otc_dashboard.planning.heat_island.settings import PlaceSettings
+from otc_dashboard.planning.station_grid import grid_around
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations import to_grid
-from otc_dashboard.records import AIR, Floats, Grid, Layer, Stations
+from otc_dashboard.records import Floats, Grid, Layer, Stations
 from otc_dashboard.risk.interpolation import interpolate, inverse_distance_weights
 from otc_dashboard.uhi.inputs import Inputs, places
 from otc_dashboard.uhi.surroundings import HORIZON_M, disc_means
@@ -58,11 +57,8 @@ def has_places(stations: Stations) -> bool:
 
 def locate(stations: Stations, options: ReadOptions, zones: Layer | None = None) -> Places:
     """The same grid that the stations would be interpolated to, which also covers ``zones``."""
-    one_step = {AIR: np.zeros((1, len(stations.names)))}
-    grid = to_grid(replace(stations, times=stations.times[:1], values=one_step), options, zones)[0].grid
-    x, y = transformer(LON_LAT, grid.crs).transform(stations.longitude, stations.latitude)
-    points = np.vstack([np.column_stack([x, y]), np.stack(np.meshgrid(*grid.centres()), axis=-1).reshape(-1, 2)])
-    return Places(grid, np.where(np.isfinite(points), points, np.nan))
+    grid, points = grid_around(stations, options, zones)
+    return Places(grid, np.vstack([points, np.stack(np.meshgrid(*grid.centres()), axis=-1).reshape(-1, 2)]))
 
 
 def _pixels(grid: Grid, margin: float) -> Grid:

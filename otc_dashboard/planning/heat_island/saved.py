@@ -13,10 +13,11 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.planning.heat_island.findings import Learned
 from otc_dashboard.planning.heat_island.hours import hours_of
 from otc_dashboard.planning.heat_island.learning import table_inputs
-from otc_dashboard.planning.heat_island.measuring import find_station, screened
+from otc_dashboard.planning.heat_island.measuring import find_station
+from otc_dashboard.planning.stations import screened
 from otc_dashboard.readers import limits, names
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations import read_stations
+from otc_dashboard.readers.stations.reading import read_stations
 from otc_dashboard.readers.tables import read_named_numbers
 from otc_dashboard.records import AIR, Floats
 from otc_dashboard.uhi.inputs import Inputs, delayed

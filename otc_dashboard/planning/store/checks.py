@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 import shapely
 
+from otc_dashboard.planning.station_grid import Interpolated
 from otc_dashboard.planning.store.cubes import StoredCube
 from otc_dashboard.planning.study import Study
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.crs import parsed
-from otc_dashboard.readers.stations.grid import Interpolated
 from otc_dashboard.readers.timezones import named_zone
 from otc_dashboard.records import VARIABLES, Climate, ClimateError, Floats, IndexTable, Layer, Stations, ZoneStats
 

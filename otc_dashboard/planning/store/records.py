@@ -10,8 +10,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 import shapely
 
+from otc_dashboard.planning.station_grid import Interpolated
 from otc_dashboard.planning.store.cubes import VALUE, Progress, stored_cube
-from otc_dashboard.readers.stations.grid import Interpolated
 from otc_dashboard.records import Bools, Climate, Field, Floats, Ints, Shapes, Times
 
 _KINDS = {Floats: "fiu", Ints: "iu", Bools: "b", Times: "M"}

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import cftime
 import numpy as np
@@ -11,7 +11,8 @@ from xarray import DataArray
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate.sources import Source, text
-from otc_dashboard.records import Times
+from otc_dashboard.records import Resolution, Times
+from otc_dashboard.times import SHORTEST_DAY, resolution_of
 
 HOUR = np.timedelta64(3600, "s")
 _REAL_CALENDARS = "standard", "gregorian", "proleptic_gregorian"
@@ -28,8 +29,6 @@ _FREQUENCY_HOURS = {
 }
 MONTHLY_STREAMS = "moda", "edmo"
 _NOT_THE_TIME = "forecast_reference_time", "forecast_period"
-
-Resolution = Literal["hours", "days", "months"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +50,12 @@ class Clock:
         """What a step stands for, and its hours. Steps a day or more apart are means unless they show otherwise."""
         times = np.unique(self.times[~np.isnat(self.times)])
         hours = self.period_hours or spacing_hours(times) or (24.0 if self.instants is False else 1.0)
-        if hours < 23:
+        if hours < SHORTEST_DAY:
             return "hours", hours
         scattered = len(np.unique(times - times.astype("M8[D]"))) > 2
         if self.instants or (self.instants is None and not self.period_hours and scattered):
             return "hours", 1.0
-        return ("days" if hours < 27 * 24 else "months"), hours
+        return resolution_of(hours), hours
 
     @property
     def dated(self) -> bool:
@@ -97,7 +96,7 @@ def read_clock(source: Source, variable: DataArray, time: DataArray) -> Clock:
     period = _FREQUENCY_HOURS.get(text(source.data, "frequency").lower())
     if text(variable, "GRIB_stepType") in ("avgua", "avgid", "avgad") or text(source.data, "stream") in MONTHLY_STREAMS:
         instants, period = False, _FREQUENCY_HOURS["mon"]
-    if spans is not None and not instants and (lengths := (spans[:, 1] - spans[:, 0]) / HOUR).min() >= 23:
+    if spans is not None and not instants and (lengths := (spans[:, 1] - spans[:, 0]) / HOUR).min() >= SHORTEST_DAY:
         times, period, instants = spans[:, 0] + (spans[:, 1] - spans[:, 0]) // 2, float(np.median(lengths)), False
     elif spans is not None and len(times) == 1 and not instants and spans[0, 1] > spans[0, 0]:
         period = float((spans[0, 1] - spans[0, 0]) / HOUR)

@@ -13,13 +13,15 @@ from otc_dashboard.readers.climate import axes, wrf
 from otc_dashboard.readers.climate.clock import Clock, read_clock, tidy, time_variable
 from otc_dashboard.readers.climate.fields import Computed, Gathered, first_known
 from otc_dashboard.readers.climate.grids import MAX_CELLS, Placement
-from otc_dashboard.readers.climate.local_time import Place, place_zone, to_utc
+from otc_dashboard.readers.climate.local_time import Place, place_zone
 from otc_dashboard.readers.climate.naming import extreme_notes, given_unit, unit_of
 from otc_dashboard.readers.climate.quantities import ENERGY, QUANTITIES, spelling
 from otc_dashboard.readers.climate.sources import Source, chunk_size, text, unpacked
 from otc_dashboard.readers.climate.stored import Conversion, Stored
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.timezones import named_zone
 from otc_dashboard.records import HUMIDITY, Field, Grid, fingerprint
+from otc_dashboard.times import to_utc
 
 MAX_STEPS = 2_000_000
 MAX_VALUES = 20_000_000_000
@@ -124,7 +126,7 @@ class Cubes:
         times = tidy(clock.times)
         spans = None if clock.spans is None else tidy(clock.spans)
         if zone and not clock.dated:
-            in_utc = to_utc(times, zone)
+            in_utc = to_utc(times, named_zone(zone, "stamps"))
             times, spans = in_utc, None if spans is None else spans + (in_utc - times)[:, None]
         return replace(clock, times=times, spans=spans)
 

@@ -1,7 +1,1 @@
-"""Weather stations: their tables, their hourly means and a grid between them."""
-
-from otc_dashboard.readers.stations.grid import to_grid
-from otc_dashboard.readers.stations.reading import read_stations
-from otc_dashboard.readers.stations.steps import hourly
-
-__all__ = ["hourly", "read_stations", "to_grid"]
+"""Weather stations: tables of their readings and of their places, as one ``Stations``."""

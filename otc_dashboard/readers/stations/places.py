@@ -7,7 +7,6 @@ import numpy as np
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import dates, names
-from otc_dashboard.readers.people import match_names
 from otc_dashboard.readers.stations import columns
 from otc_dashboard.readers.tables import Table
 from otc_dashboard.records import Floats, Ints
@@ -76,9 +75,9 @@ def _rows(stations: Sequence[str], given: Sequence[str]) -> Ints:
     """A station called "99 (Ref)" is also found as "99"."""
     firsts = {text: row for row, text in reversed(list(enumerate(given)))}
     texts = sorted(firsts, key=lambda text: firsts[text])
-    rows = match_names(stations, texts).rows
+    rows = names.match_names(stations, texts).rows
     if (rows < 0).any():
-        bare = match_names([re.sub(r"\s*\(.*\)$", "", name) for name in stations], texts).rows
+        bare = names.match_names([re.sub(r"\s*\(.*\)$", "", name) for name in stations], texts).rows
         rows = np.where(rows < 0, bare, rows)
     return np.array([firsts[texts[row]] if row >= 0 else -1 for row in rows])
 

@@ -12,7 +12,6 @@ from otc_dashboard.comfort import air
 from otc_dashboard.errors import InputError, InputErrors
 from otc_dashboard.readers import limits, names, timezones
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.people import match_names
 from otc_dashboard.readers.stations import columns, places, stamps, steps, units
 from otc_dashboard.readers.stations.series import Series, is_series, read_series
 from otc_dashboard.readers.tables import Table, read_table
@@ -87,7 +86,7 @@ def _stations(series: list[Series]) -> tuple[list[str], list[Ints]]:
     stations: list[str] = []
     owners = []
     for part in series:
-        rows = match_names(part.stations, stations).rows
+        rows = names.match_names(part.stations, stations).rows
         new = rows < 0
         rows[new] = len(stations) + np.arange(new.sum())
         stations += compress(part.stations, new)

@@ -10,6 +10,7 @@ from otc_dashboard.readers import names
 from otc_dashboard.readers.stations.series import Series
 from otc_dashboard.readers.timezones import named_zone
 from otc_dashboard.records import Ints
+from otc_dashboard.times import to_utc
 
 # Only abbreviations that mean one thing: CST and IST do not.
 _ABBREVIATIONS = {
@@ -45,18 +46,8 @@ def without_summer_time(series: Series, zone: tzinfo) -> tzinfo | None:
 
 
 def utc_seconds(series: Series, zone: tzinfo) -> Ints:
-    """Of a stamp that a station has twice as the clocks go back, the second is the later hour."""
-    written = series.written.astype(np.int64)
-    codes, stamps = pd.factorize(series.written)
-    early, late = (
-        pd.DatetimeIndex(stamps)
-        .tz_localize(zone, ambiguous=np.full(len(stamps), summer), nonexistent="shift_forward")
-        .as_unit("s")
-        .asi8[codes]
-        for summer in (True, False)
-    )
-    twice = np.flatnonzero(early != late)
-    measured = [np.isfinite(values[twice]) for values in series.values.values()]
-    again = twice[pd.DataFrame(np.column_stack([series.station[twice], written[twice], *measured])).duplicated()]
-    early[again] = late[again]
-    return np.where(np.isnan(series.offsets), early, written - np.nan_to_num(series.offsets).astype(np.int64))
+    """A stamp's own offset comes before the zone's."""
+    measured = (np.isfinite(values) for values in series.values.values())
+    in_zone = to_utc(series.written, zone, series.station, *measured)
+    by_offset = series.written - np.nan_to_num(series.offsets).astype("m8[s]")
+    return np.where(np.isnan(series.offsets), in_zone, by_offset).astype(np.int64)

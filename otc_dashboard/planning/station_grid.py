@@ -1,8 +1,6 @@
 """A climate grid from stations alone."""
 
 from dataclasses import dataclass, replace
-from itertools import compress
-from typing import Literal
 
 import numpy as np
 import shapely
@@ -10,11 +8,12 @@ import shapely
 from otc_dashboard import wording
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry import projection
+from otc_dashboard.planning.stations import hourly, usable, with_places
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.stations.steps import hourly, local_times, part_of
 from otc_dashboard.records import VARIABLES, Climate, Floats, Grid, Layer, Stations, fingerprint
 from otc_dashboard.risk.interpolation import interpolate, inverse_distance_weights, leave_one_out_errors
+from otc_dashboard.times import local_times, resolution_of
 
 _CELL_SIZES = (50, 100, 200, 250, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 _USUAL_CELLS = 4000
@@ -38,15 +37,9 @@ class Interpolated:
 def to_grid(stations: Stations, options: ReadOptions, cover: Layer | None = None) -> tuple[Climate, Stations]:
     """The stations interpolated over themselves and ``cover``, and each one's error when it is left out."""
     used = usable(hourly(stations))
-    places = shapely.points(used.longitude, used.latitude)
-    centre = projection.middle(places, projection.LON_LAT)
-    crs = projection.metric_crs([cover.crs] if cover else [], centre)
-    points = np.column_stack(projection.transformer(projection.LON_LAT, crs).transform(used.longitude, used.latitude))
-    grid = _grid(crs, np.vstack([points, *([_corners(cover, crs, centre, points)] if cover else [])]), options)
+    grid, points = grid_around(used, options, cover)
     errors = {variable: leave_one_out_errors(values, points) for variable, values in used.values.items()}
-    resolution: Literal["hours", "days", "months"] = (
-        "hours" if used.step_hours < 23 else "days" if used.step_hours < 27 * 24 else "months"
-    )
+    resolution = resolution_of(used.step_hours)
     times = used.times if resolution == "hours" else local_times(used).astype("M8[D]").astype("M8[s]")
     reporting = {variable: int(np.isfinite(values).any(axis=0).sum()) for variable, values in used.values.items()}
     climate = Climate(
@@ -55,7 +48,7 @@ def to_grid(stations: Stations, options: ReadOptions, cover: Layer | None = None
         timezone=used.timezone,
         fields={variable: Interpolated(values, points, grid) for variable, values in used.values.items()},
         key=fingerprint(
-            crs, grid.x_edges, grid.y_edges, times, used.timezone, points, *used.values, *used.values.values()
+            grid.crs, grid.x_edges, grid.y_edges, times, used.timezone, points, *used.values, *used.values.values()
         ),
         source=used.source,
         step_hours=used.step_hours,
@@ -67,28 +60,17 @@ def to_grid(stations: Stations, options: ReadOptions, cover: Layer | None = None
     return climate, replace(used, values=errors)
 
 
-def usable(stations: Stations) -> Stations:
-    """The stations that have a place, and the variables and steps for which they have values."""
-    placed = np.isfinite(stations.longitude + stations.latitude)
-    if not placed.any():
-        raise InputError(
-            f"The stations in {stations.source} have no coordinates: {wording.listed(stations.names)}. "
-            "Add a table with each station's name, latitude and longitude."
-        )
-    values = {
-        v: stations.values[v]
-        for v in VARIABLES
-        if np.isfinite(stations.values.get(v, np.nan) + np.where(placed, 0, np.nan)).any()
-    }
-    if not values:
-        raise InputError(f"No station with coordinates in {stations.source} has temperature, humidity or wind speed.")
-    known = np.any([np.isfinite(series) for series in values.values()], axis=0) & placed
-    steps, kept = known.any(axis=1), known.any(axis=0)
-    unplaced = wording.listed(list(compress(stations.names, ~placed)), 20)
-    return replace(
-        part_of(replace(stations, values=values), steps, kept),
-        notes=stations.notes + (f"Stations without coordinates were left out: {unplaced}.",) * bool(unplaced),
+def grid_around(stations: Stations, options: ReadOptions, cover: Layer | None) -> tuple[Grid, Floats]:
+    """A grid in metres over the stations and ``cover``, and each station's x and y: NaN where it has no place."""
+    placed = with_places(stations)
+    longitude, latitude = stations.longitude[placed], stations.latitude[placed]
+    centre = projection.middle(shapely.points(longitude, latitude), projection.LON_LAT)
+    crs = projection.metric_crs([cover.crs] if cover else [], centre)
+    points = np.full((len(placed), 2), np.nan)
+    points[placed] = known = np.column_stack(
+        projection.transformer(projection.LON_LAT, crs).transform(longitude, latitude)
     )
+    return _grid(crs, np.vstack([known, _corners(cover, crs, centre, known)]) if cover else known, options), points
 
 
 def _corners(cover: Layer, crs: str, centre: tuple[float, float], points: Floats) -> Floats:
