@@ -1,8 +1,9 @@
-"""Where the product's own files are, and writing a file whole or not at all."""
+"""Where the product's own files are, the names of users' files, and writing a file whole or not at all."""
 
 import os
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -25,6 +26,19 @@ def home(part: str) -> Path:
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     (root / part).mkdir(mode=0o700, exist_ok=True)
     return root / part
+
+
+def suffix_of(path: Path, known: Collection[str]) -> str:
+    """The suffix that tells which format to write."""
+    if path.suffix.lower() not in known:
+        raise InputError(f"Cannot tell the format of {path.name!r}. Its name must end in {' or '.join(known)}.")
+    return path.suffix.lower()
+
+
+def harmless_name(name: str) -> str:
+    """Readers take hints from a file's name, so as much of it is kept as is safe on any system."""
+    name = re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", name).encode(errors="replace")[-200:].decode(errors="ignore")
+    return name.strip(". ") or "file"
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """Declaring a setting once, for the controls, the command line, saved files and reports."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from datetime import date
+from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
@@ -33,6 +34,31 @@ def declared(field: FieldInfo, what: str) -> Any:
     if isinstance(field.json_schema_extra, dict) and what in field.json_schema_extra:
         return field.json_schema_extra[what]
     return next((getattr(rule, what) for rule in field.metadata if hasattr(rule, what)), None)
+
+
+def _types(field: FieldInfo) -> tuple[Any, ...]:
+    return field.annotation, *get_args(field.annotation)
+
+
+def choices_of(field: FieldInfo) -> dict[str, str]:
+    """The label of each value that a field can take; empty where it is not a choice."""
+    plain = {value: value for kind in _types(field) if get_origin(kind) is Literal for value in get_args(kind)}
+    return declared(field, "choices") or plain
+
+
+def kind_of(field: FieldInfo) -> Literal["choice", "pairs", "date", "number", "text"]:
+    """What a user gives for a field."""
+    if choices_of(field):
+        return "choice"
+    if get_origin(field.annotation) is dict:
+        return "pairs"
+    if date in _types(field):
+        return "date"
+    return "number" if declared(field, "unit") or {int, float} & set(_types(field)) else "text"
+
+
+def flag_for(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 class Settings(BaseModel):

@@ -5,19 +5,18 @@ from typing import Any
 
 import click
 
-from otc_dashboard.cli.options import FILE, scenario_from, scenario_options
+from otc_dashboard.cli.options import scenario_from, scenario_options
+from otc_dashboard.cli.output import out_option, written
 from otc_dashboard.cli.study import study_from, study_options
-from otc_dashboard.reports.formats import FORMATS, format_of, write_report
+from otc_dashboard.reports.formats import FORMATS, write_report
 
 
 @click.command()
-@click.option("--out", type=FILE, multiple=True, help=f"Write the plan as {', '.join(FORMATS)}. Can be repeated.")
+@out_option(*FORMATS)
 @study_options
 @scenario_options
 def allocate(out: tuple[Path, ...], **values: Any) -> None:
     """Split a budget between zones. With no files, use the Singapore demo."""
-    for path in out:
-        format_of(path)
     from otc_dashboard.planning.plan import make_plan
     from otc_dashboard.reports.terminal import plan_text
 
@@ -25,4 +24,4 @@ def allocate(out: tuple[Path, ...], **values: Any) -> None:
     plan = make_plan(study, scenario_from(values, study))
     for path in out:
         write_report(plan, path)
-    click.echo(f"Wrote {', '.join(map(str, out))}" if out else plan_text(plan))
+    click.echo(written(out) if out else plan_text(plan))

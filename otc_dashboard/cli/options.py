@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from pydantic.fields import FieldInfo
@@ -12,7 +11,7 @@ from pydantic.fields import FieldInfo
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.scenario import GROUPS, Scenario
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.settings import Settings, declared
+from otc_dashboard.settings import Settings, choices_of, declared, flag_for, kind_of
 
 if TYPE_CHECKING:
     from otc_dashboard.planning.study import Study
@@ -21,6 +20,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 S = TypeVar("S", bound=Settings)
 
 FILE = click.Path(path_type=Path)
+_METAVARS = {"pairs": "NAME=VALUE", "date": "DATE", "number": "N", "text": "TEXT"}
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+(\.\d*)?")
 
 
@@ -36,20 +36,15 @@ def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def _option(name: str, field: FieldInfo) -> Callable[[Any], Any]:
-    kinds = (field.annotation, *get_args(field.annotation))
-    choices = [str(choice) for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
-    unit, pairs = declared(field, "unit"), get_origin(field.annotation) is dict
-    numeric = unit or float in kinds or int in kinds
-    metavar = "|".join(choices) or ("NAME=VALUE" if pairs else "DATE" if date in kinds else "N" if numeric else "TEXT")
-    default = field.default
+    kind, unit, default = kind_of(field), declared(field, "unit"), field.default
     details = [f"in {unit}"] if unit and unit != "money" else []
     if default not in (None, {}):
         details.append(f"default: {default:,.12g}" if isinstance(default, float) else f"default: {default}")
     return click.option(
-        declared(field, "flag") or f"--{name.replace('_', '-')}",
+        declared(field, "flag") or flag_for(name),
         name,
-        metavar=metavar,
-        multiple=pairs,
+        metavar="|".join(choices_of(field)) or _METAVARS[kind],
+        multiple=kind == "pairs",
         help=f"{field.title}. {field.description}" + (f"  [{'; '.join(details)}]" if details else ""),
     )
 
@@ -79,6 +74,10 @@ def settings_from(model: type[S], values: dict[str, Any]) -> S:
     return model.checked(given(model, values))
 
 
+FOR_ANY_TABLE = {"decimal", "encoding"}
+"""The reading options that also apply to a scenario's tables."""
+
+read_options = options_for(ReadOptions)
 scenario_options = stacked(
     click.option("--scenario", "scenario_file", type=FILE, help="A saved scenario. Other options override it."),
     options_for(*GROUPS),
@@ -114,7 +113,7 @@ def _with_tables(scenario: Scenario, values: dict[str, Any], study: "Study") -> 
     from otc_dashboard.planning.zone_tables import read_amounts
     from otc_dashboard.planning.zoning import zoning_of
 
-    options = ReadOptions.checked({name: values[name] for name in ("decimal", "encoding") if values.get(name)})
+    options = ReadOptions.checked({name: values[name] for name in FOR_ANY_TABLE if values.get(name)})
     zoning = zoning_of(study, zone_set_named(study, scenario.zone_set), scenario.deselected, scenario.drawn)
 
     def noted(read: tuple[Any, list[str]]) -> Any:
@@ -131,6 +130,3 @@ def _with_tables(scenario: Scenario, values: dict[str, Any], study: "Study") -> 
     if path := values["amounts_file"]:
         changes["own_amounts"] = noted(read_amounts(path, zoning, options))
     return scenario.but(**changes)
-
-
-read_options = options_for(ReadOptions)

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from otc_dashboard.cli.options import FILE, given, read_options, settings_from, stacked
+from otc_dashboard.cli.options import FILE, FOR_ANY_TABLE, given, read_options, settings_from, stacked
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.settings import flag_for
 
 if TYPE_CHECKING:
     from otc_dashboard.planning.study import Study
@@ -19,10 +20,9 @@ _FILES = {
     "stats": "In place of a grid: a CSV of name, mean, variance, population, area_km2.",
     "index_table": "An index of your own: a table of its inputs and values.",
 }
-_FOR_ANY_TABLE = {"decimal", "encoding"}
 
 file_options = stacked(
-    *(click.option(f"--{role.replace('_', '-')}", type=FILE, multiple=True, help=text) for role, text in _FILES.items())
+    *(click.option(flag_for(role), type=FILE, multiple=True, help=text) for role, text in _FILES.items())
 )
 study_options = stacked(
     click.option("--study", "study_name", metavar="NAME", help="A stored study, in place of files."),
@@ -50,9 +50,9 @@ def study_from(values: dict[str, Any]) -> "Study":
         return load_study(**files, options=settings_from(ReadOptions, values))
     from otc_dashboard.planning.store import open_study
 
-    if unused := [*files, *(given(ReadOptions, values).keys() - _FOR_ANY_TABLE)]:
+    if unused := [*files, *(given(ReadOptions, values).keys() - FOR_ANY_TABLE)]:
         raise InputError(
-            f"The study {name!r} holds its data already, so --{unused[0].replace('_', '-')} cannot be used with it. "
+            f"The study {name!r} holds its data already, so {flag_for(unused[0])} cannot be used with it. "
             "Leave it out, or import the files again."
         )
     return open_study(name)

@@ -1,16 +1,14 @@
 """``otc-dashboard uhi``."""
 
 import io
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from otc_dashboard.cli.options import FILE, options_for, read_options, settings_from, stacked
-from otc_dashboard.errors import InputError
+from otc_dashboard.cli.output import out_option, progress_bar, written
 from otc_dashboard.files import write_whole
 from otc_dashboard.planning.heat_island.settings import (
     IslandSettings,
@@ -27,18 +25,7 @@ if TYPE_CHECKING:
     from otc_dashboard.planning.heat_island.island import Island
     from otc_dashboard.views.blocks import Section, Table
 
-SUFFIXES = ".json", ".csv", ".pdf"
-
-
-def _out(*suffixes: str) -> Callable[[Any], Any]:
-    def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-        if path and path.suffix.lower() not in suffixes:
-            raise InputError(f"Cannot tell the format of {path.name!r}. Its name must end in {' or '.join(suffixes)}.")
-        return path
-
-    return click.option("--out", type=FILE, callback=check, help=f"Write the result as {' or '.join(suffixes)}.")
-
-
+report_out, table_out = out_option(".json", ".csv", ".pdf"), out_option(".json", ".csv")
 stations = click.argument("files", type=FILE, nargs=-1)
 land_use = stacked(
     click.option("--land-use", type=FILE, multiple=True, help="A GeoTIFF, polygons or a Landsat MTL file. Repeatable."),
@@ -62,21 +49,13 @@ def _island(values: dict[str, Any]) -> "Island":
     return load_island(values["files"], settings, values.get("land_use", ()), values.get("zones"), options)
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[[float, str], None]]:
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(length=100, label="Training", file=sys.stderr, show_eta=False, hidden=hidden) as bar:
-        yield lambda share, _: bar.update(round(100 * share) - bar.pos)
-        bar.update(100 - bar.pos)
-
-
-def _show(out: Path | None, sections: Sequence["Section"], table: "Table", record: dict[str, Any]) -> None:
+def _show(out: tuple[Path, ...], sections: Sequence["Section"], table: "Table", record: dict[str, Any]) -> None:
     from otc_dashboard.reports.heat_island import render
     from otc_dashboard.reports.terminal import as_text
 
-    if out:
-        write_whole(out, render(out.suffix.lower(), sections, table, record))
-    click.echo(f"Wrote {out}" if out else as_text([block for section in sections for block in section.blocks]))
+    for path in out:
+        write_whole(path, render(path.suffix.lower(), sections, table, record))
+    click.echo(written(out) if out else as_text([block for section in sections for block in section.blocks]))
 
 
 def _show_learned(learned: "Learned", values: dict[str, Any]) -> None:
@@ -90,8 +69,8 @@ def _show_learned(learned: "Learned", values: dict[str, Any]) -> None:
 
 
 @uhi.command()
-@stacked(stations, _out(*SUFFIXES), options_for(MeasureSettings), read_options)
-def metrics(out: Path | None, **values: Any) -> None:
+@stacked(stations, report_out, options_for(MeasureSettings), read_options)
+def metrics(out: tuple[Path, ...], **values: Any) -> None:
     """Intensity and degree-hours by station, season and year."""
     from otc_dashboard.views.heat_island.measured import measured_json, measured_section, station_table
 
@@ -100,9 +79,9 @@ def metrics(out: Path | None, **values: Any) -> None:
 
 
 @uhi.command()
-@stacked(stations, _out(".json", ".csv"), land_use, options_for(MeasureSettings), read_options)
+@stacked(stations, table_out, land_use, options_for(MeasureSettings), read_options)
 @click.option("--cells", is_flag=True, help="A row for each cell of the map, for `uhi predict`.")
-def describe(out: Path | None, cells: bool, **values: Any) -> None:
+def describe(out: tuple[Path, ...], cells: bool, **values: Any) -> None:
     """The land use around each station: a table for `uhi spatial`."""
     from otc_dashboard.views.heat_island.tables import described_table, table_section
 
@@ -116,7 +95,7 @@ def describe(out: Path | None, cells: bool, **values: Any) -> None:
 @click.argument("file", type=FILE)
 @click.option("--target", "column", required=True, metavar="COLUMN", help="The column to learn.")
 @click.option("--ignore", metavar="COLUMN", multiple=True, help="A column not to learn from. Repeatable.")
-@stacked(_out(*SUFFIXES), save_model, options_for(TrainingSettings), read_options)
+@stacked(report_out, save_model, options_for(TrainingSettings), read_options)
 def spatial(file: Path, column: str, ignore: tuple[str, ...], **values: Any) -> None:
     """Learn one column of a table, with a row a station, from its other columns."""
     from otc_dashboard.planning.heat_island.learning import learn_table
@@ -126,29 +105,29 @@ def spatial(file: Path, column: str, ignore: tuple[str, ...], **values: Any) -> 
     names, columns, _ = read_named_numbers(file, settings_from(ReadOptions, values))
     column, *ignored = (require(columns, name, source=file.name) for name in (column, *ignore))
     kept = {name: numbers for name, numbers in columns.items() if name == column or name not in ignored}
-    with _progress() as progress:
+    with progress_bar("Training") as progress:
         learned = learn_table(names, kept, column, settings_from(TrainingSettings, values), progress)
     _show_learned(learned, values)
 
 
 @uhi.command()
-@stacked(stations, _out(*SUFFIXES), save_model)
+@stacked(stations, report_out, save_model)
 @stacked(options_for(MeasureSettings, TimeSettings, TrainingSettings), read_options)
 def temporal(**values: Any) -> None:
     """Learn a station's hourly intensity from the reference's weather."""
     island = _island(values)
-    with _progress() as progress:
+    with progress_bar("Training") as progress:
         learned = island.temporal(progress)
     _show_learned(learned, values)
 
 
 @uhi.command()
-@stacked(stations, _out(*SUFFIXES), land_use)
+@stacked(stations, report_out, land_use)
 @stacked(options_for(MeasureSettings, SplitSettings, TrainingSettings), read_options)
 def combined(**values: Any) -> None:
     """Learn the hourly intensity anywhere, from land use and weather together."""
     island = _island(values)
-    with _progress() as progress:
+    with progress_bar("Training") as progress:
         learned = island.combined(progress)
     _show_learned(learned, values)
 
@@ -156,8 +135,8 @@ def combined(**values: Any) -> None:
 @uhi.command()
 @click.argument("model", type=FILE)
 @click.argument("files", type=FILE, nargs=-1, required=True)
-@stacked(_out(".json", ".csv"), read_options)
-def predict(model: Path, files: tuple[Path, ...], out: Path | None, **values: Any) -> None:
+@stacked(table_out, read_options)
+def predict(model: Path, files: tuple[Path, ...], out: tuple[Path, ...], **values: Any) -> None:
     """Apply a saved model to a table of places, or to a record of stations."""
     from otc_dashboard.planning.heat_island import saved
     from otc_dashboard.views.heat_island.tables import predicted_table, table_section
@@ -180,7 +159,7 @@ def import_(name: str, overwrite: bool, **values: Any) -> None:
     from otc_dashboard.views.heat_island.models import verdict
 
     island = _island(values)
-    with _progress() as progress:
+    with progress_bar("Training") as progress:
         study = open_study(island.save(name, overwrite, progress))
     assert study.heat_island
     lines = [f"{pattern.learned.target}. {verdict(pattern.learned)}" for pattern in study.heat_island.patterns]

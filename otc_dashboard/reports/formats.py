@@ -6,9 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from otc_dashboard.errors import InputError
-from otc_dashboard.files import write_whole
-from otc_dashboard.wording import listed
+from otc_dashboard.files import suffix_of, write_whole
 
 if TYPE_CHECKING:
     from otc_dashboard.planning.plan import Plan
@@ -35,14 +33,6 @@ FORMATS: Mapping[str, Format] = {
 }
 
 
-def format_of(path: Path) -> Format:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(
-            f"Cannot tell the format of {path.name!r}. Its name must end in one of {listed(list(FORMATS), 9)}."
-        )
-    return FORMATS[path.suffix.lower()]
-
-
 def write_report(plan: "Plan", path: str | Path) -> None:
     """Write the plan in the format that the suffix names: whole, or not at all."""
-    write_whole(Path(path), format_of(Path(path)).render(plan))
+    write_whole(Path(path), FORMATS[suffix_of(Path(path), FORMATS)].render(plan))

@@ -11,7 +11,7 @@ from dash import dcc, html
 from otc_dashboard.reports.delimited import csv_bytes
 from otc_dashboard.views.blocks import Block, Chart, Column, Figures, Heatmap, Map, Scale, Section, Table, Text
 from otc_dashboard.views.cells import cell, data_of, heading
-from otc_dashboard.views.colours import NO_DATA
+from otc_dashboard.views.colours import legend_entries
 from otc_dashboard.web.figures import chart_figure, heatmap_figure, map_figure
 from otc_dashboard.wording import unbroken
 
@@ -30,11 +30,6 @@ def data_address(block: Table | Chart | Heatmap | Map, caveats: Sequence[str]) -
 
 def file_name(title: str, suffix: str) -> str:
     return (re.sub(r"\W+", "-", title).strip("-").lower()[:60] or "plan") + suffix
-
-
-def legend_entries(scale: Scale, some_missing: bool) -> list[tuple[str, str]]:
-    entries = list(zip(scale.colours, scale.labels, strict=True))
-    return [*entries, (NO_DATA, "no data")] if some_missing and NO_DATA not in scale.colours else entries
 
 
 def _legend(scale: Scale, some_missing: bool) -> html.Div:
@@ -132,6 +127,10 @@ def draw(block: Block, caveats: Sequence[str] = (), height: int = 260) -> Any:
     wide = isinstance(block, Table) and len(block.columns) >= _WIDE_COLUMNS
     header = html.Header([html.H3(block.title), link])
     return html.Div([header, *_body(block, height), *caption], className="card wide" if wide else "card")
+
+
+def warning(problem: Exception | str) -> html.P:
+    return draw(Text(str(problem), "warning"))
 
 
 def draw_sections(sections: Sequence[Section], caveats: Sequence[str] = ()) -> list[html.Section]:

@@ -1,8 +1,7 @@
 """Controls made from the settings' own declarations."""
 
 import re
-from datetime import date
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import dash_mantine_components as dmc
 from dash import html
@@ -11,21 +10,19 @@ from pydantic.fields import FieldInfo
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.settings import declared
+from otc_dashboard.settings import choices_of, declared, kind_of
 from otc_dashboard.web import ids
 
 _TYPING_MS = 600
 
 
-def _choices(field: FieldInfo) -> dict[str, str]:
-    kinds = (field.annotation, *get_args(field.annotation))
-    plain = {choice: choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)}
-    return declared(field, "choices") or plain
+def fold(title: str, *controls: Any, **props: Any) -> html.Details:
+    return html.Details([html.Summary(title), html.Div(list(controls), className="stack")], className="fold", **props)
 
 
 def input_for(field: FieldInfo, id: Any, **props: Any) -> Any:
     """A labelled input for any declared setting. With ``data`` it is a list to pick from."""
-    unit, kinds = declared(field, "unit"), (field.annotation, *get_args(field.annotation))
+    unit, kind = declared(field, "unit"), kind_of(field)
     label = f"{field.title} ({unit})" if unit and unit != "money" else field.title
     common = {
         "id": id,
@@ -34,18 +31,14 @@ def input_for(field: FieldInfo, id: Any, **props: Any) -> Any:
         "size": "xs",
         "inputWrapperOrder": ["label", "input", "description"],
     }
-    if "data" in props or (choices := _choices(field)):
-        data = (
-            props.pop("data", None)
-            if "data" in props
-            else [{"value": value, "label": text} for value, text in choices.items()]
-        )
+    if "data" in props or kind == "choice":
+        data = [{"value": value, "label": text} for value, text in choices_of(field).items()]
         return dmc.Select(**{**common, "data": data, "allowDeselect": False, "maxDropdownHeight": 360, **props})
-    if date in kinds:
+    if kind == "date":
         return dmc.DateInput(
             **{**common, "valueFormat": "YYYY-MM-DD", "clearable": True, "debounce": _TYPING_MS, **props}
         )
-    if unit or float in kinds or int in kinds:
+    if kind == "number":
         money = {"thousandSeparator": ",", "className": "money"} if unit == "money" else {}
         if isinstance(field.default, int | float):
             common["placeholder"] = f"{field.default:,.12g}"
@@ -57,7 +50,7 @@ def typed_options(typed: dict[str, Any]) -> ReadOptions:
     """From what the controls of reading options hold."""
     values = {name: value.strip() if isinstance(value, str) else value for name, value in typed.items()}
     for name, field in ReadOptions.model_fields.items():
-        if name in values and get_origin(field.annotation) is dict:
+        if name in values and kind_of(field) == "pairs":
             pairs = [pair.partition("=") for pair in re.split(r"[,;]\s*(?=[\w. ]+=)", str(values[name]))]
             if not all(sign for _, sign, _ in pairs):
                 raise InputError(f"{field.title}: write NAME=VALUE, with commas between. {field.description}", name)

@@ -18,12 +18,8 @@ from otc_dashboard.views.layers import view_bounds
 from otc_dashboard.web import ids
 from otc_dashboard.web.background import prepare_once
 from otc_dashboard.web.context import changed_settings, start, study_named
-from otc_dashboard.web.controls import control, slider
+from otc_dashboard.web.controls import control, fold, slider
 from otc_dashboard.wording import listed
-
-
-def _fold(title: str, *controls: Any) -> html.Details:
-    return html.Details([html.Summary(title), html.Div(list(controls), className="stack")])
 
 
 def _link(label: str, id: str) -> html.Button:
@@ -59,7 +55,7 @@ def panel() -> html.Aside:
             ),
             html.Div(
                 [
-                    _fold(
+                    fold(
                         "Period and threshold",
                         *(control(name) for name in ("date_from", "date_to")),
                         control("hours", placeholder="All day"),
@@ -68,12 +64,12 @@ def panel() -> html.Aside:
                             ("steps", "stress", "threshold", "reference_excess", "warming", "pet_bands", "pet_people"),
                         ),
                     ),
-                    _fold(
+                    fold(
                         "Risk and objective",
                         *map(control, ("risk_measure", "level", "objective", "target", "currency")),
                     ),
-                    _fold("Climate error", *map(control, ErrorSettings.model_fields)),
-                    _fold(
+                    fold("Climate error", *map(control, ErrorSettings.model_fields)),
+                    fold(
                         "Rules and fairness",
                         control("floor"),
                         control("cap", placeholder="None"),
@@ -84,7 +80,7 @@ def panel() -> html.Aside:
                         control("vulnerability_kind", clearable=True, placeholder="Found from the values"),
                         control("vulnerability_end"),
                     ),
-                    _fold("What money buys", *map(control, ("measures", "full_cooling", "cost_per_km2"))),
+                    fold("What money buys", *map(control, ("measures", "full_cooling", "cost_per_km2"))),
                 ]
             ),
             _link("Reset all settings", "reset"),

@@ -5,15 +5,16 @@ import binascii
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import dash_mantine_components as dmc
 from dash import dcc
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.files import harmless_name
 
 
-def upload_button(id: str, label: str, accept: str) -> dcc.Upload:
+def upload_button(id: str, label: str, accept: str = ".csv,.tsv,.txt,.xlsx") -> dcc.Upload:
     """``assets/00_base.js`` refuses a file that is too large before the browser reads it."""
     return dcc.Upload(dmc.Button(label, size="xs", variant="default"), id=id, accept=accept, className="small-file")
 
@@ -28,8 +29,7 @@ def content_of(upload: str) -> bytes:
 @contextmanager
 def as_file(upload: str, name: str) -> Iterator[Path]:
     """The upload on disk, for a reader, under a harmless form of its own name."""
-    stem = "".join(letter if letter.isalnum() or letter in " ._-" else "_" for letter in PurePosixPath(name).name)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / (stem[-60:].strip(". ") or "table.csv")
+        path = Path(folder) / harmless_name(name)
         path.write_bytes(content_of(upload))
         yield path

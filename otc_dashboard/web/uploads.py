@@ -1,9 +1,6 @@
 """Files of any size, sent in pieces by ``assets/upload.js`` to a folder that only that browser knows the name of."""
 
-import re
 import shutil
-import time
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,16 +9,16 @@ from dash import Dash, Input, Output, dcc, html
 from flask import Blueprint, request
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.files import home
+from otc_dashboard.files import harmless_name
 from otc_dashboard.readers import limits
 from otc_dashboard.records import fingerprint
+from otc_dashboard.web.folders import forget_stale, secret_folder
 from otc_dashboard.web.page import in_browser
 
 MOST_FILES = 5000
 MOST_BYTES = 4 * limits.FILE_BYTES
 """Of all the files in one drop zone."""
 _SPARE_BYTES = limits.GB // 2  # of the disk, left for other work
-_KEPT = 24 * 3600  # seconds since a folder was last used
 
 Dropped = dict[str, Any] | None
 """What a drop zone's store holds."""
@@ -50,13 +47,11 @@ class DropZone:
 
 def paths(dropped: Dropped) -> list[Path]:
     """The files that a drop zone's store stands for, in the order of their names."""
-    return _files(_folder(str(dropped.get("token")))) if dropped else []
+    return _files(_folder(dropped.get("token"))) if dropped else []
 
 
-def _folder(token: str) -> Path:
-    if not re.fullmatch(r"[0-9a-f]{32}", token):
-        raise InputError("There are no such uploads. Reload the page.")
-    folder = home("uploads") / token
+def _folder(token: object) -> Path:
+    folder = secret_folder("uploads", token)
     if folder.exists():
         folder.touch()
     return folder
@@ -66,26 +61,13 @@ def _files(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*"))
 
 
-def _harmless(name: str) -> str:
-    """Readers take hints from a file's name, so as much of it is kept as is safe on any system."""
-    name = re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", name).encode(errors="replace")[-200:].decode(errors="ignore")
-    return name.strip(". ") or "file"
-
-
-def _forget_stale() -> None:
-    for folder in home("uploads").iterdir():
-        with suppress(OSError):
-            if time.time() - folder.stat().st_mtime > _KEPT:
-                shutil.rmtree(folder)
-
-
 def _part(folder: Path, name: str) -> Path:
     return folder / f".part-{fingerprint(name)}"
 
 
 def _make_room(folder: Path, name: str, size: int) -> None:
     limits.check_size(size, limits.FILE_BYTES, name)
-    _forget_stale()
+    forget_stale("uploads")
     folder.mkdir(mode=0o700, exist_ok=True)
     others = [path.stat().st_size for path in folder.iterdir() if path not in (folder / name, _part(folder, name))]
     limits.check_count(len(others) + 1, MOST_FILES, "files", "The upload", "Give them as one zip archive.")
@@ -105,7 +87,7 @@ def _refused(error: InputError) -> tuple[dict[str, str], int]:
 
 @_ROUTES.get("/<token>")
 def _listing(token: str) -> dict[str, Any]:
-    _forget_stale()
+    forget_stale("uploads")
     found = [(path.name, path.stat()) for path in _files(_folder(token))]
     files = [{"name": name, "size": status.st_size, "time": status.st_mtime} for name, status in found]
     return {"files": files, "limit": limits.FILE_BYTES}
@@ -114,7 +96,7 @@ def _listing(token: str) -> dict[str, Any]:
 @_ROUTES.put("/<token>")
 def _receive(token: str) -> dict[str, Any]:
     """The piece at ``offset`` of a file of ``size`` bytes. The file gets its name once it is whole."""
-    folder, name = _folder(token), _harmless(request.args["name"])
+    folder, name = _folder(token), harmless_name(request.args["name"])
     length, offset = request.content_length or 0, request.args.get("offset", 0, int)
     size, part = request.args.get("size", length, int), _part(folder, name)
     try:
@@ -139,7 +121,7 @@ def _remove(token: str) -> dict[str, Any]:
     if "name" not in request.args:
         shutil.rmtree(folder, ignore_errors=True)
     else:
-        name = _harmless(request.args["name"])
+        name = harmless_name(request.args["name"])
         for path in (folder / name, _part(folder, name)):
             path.unlink(missing_ok=True)
     return {}

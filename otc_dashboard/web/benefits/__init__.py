@@ -11,7 +11,7 @@ from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.views.benefits import benefit_sections
 from otc_dashboard.views.blocks import Text
 from otc_dashboard.web import ids
-from otc_dashboard.web.blocks import draw
+from otc_dashboard.web.blocks import draw, warning
 from otc_dashboard.web.context import Request, plan_for
 from otc_dashboard.web.page import Page, fill_sections, sections_area
 from otc_dashboard.web.small_files import as_file, upload_button
@@ -25,7 +25,7 @@ def _layout() -> list[Any]:
         html.Span(
             "To add it to the alternatives, type it on the plan's Rules tab, or import a table of zones and amounts."
         ),
-        upload_button("own-file", "Import amounts", ".csv,.tsv,.txt,.xlsx"),
+        upload_button("own-file", "Import amounts"),
         dmc.Button("Remove mine", id="own-clear", size="xs", variant="subtle"),
     ]
     own = [html.H2("Your own split"), html.Div(tools, className="toolbar"), html.Div(id="own-message")]
@@ -56,7 +56,7 @@ def _register(app: Dash) -> None:
                 amounts, notes = read_amounts(path, plan.zoning, ReadOptions())
             plan.asked.but(own_amounts=amounts)
         except InputError as error:
-            return no_update, draw(Text(str(error), "warning")), None
+            return no_update, warning(error), None
         message = " ".join([f"Read amounts for {count(len(amounts), 'zone')}.", *notes])
         return {"set": {"own_amounts": amounts}}, draw(Text(message, "note")), None
 

@@ -9,7 +9,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.planning.confidence.settings import Sampling
 from otc_dashboard.views.blocks import Text
 from otc_dashboard.web import ids, jobs
-from otc_dashboard.web.blocks import draw
+from otc_dashboard.web.blocks import draw, warning
 from otc_dashboard.web.confidence.work import Result, run
 from otc_dashboard.web.context import Request, plan_for
 from otc_dashboard.web.controls import input_for
@@ -70,7 +70,7 @@ def register(app: Dash, slug: str) -> None:
                 jobs.cancel(earlier)
             return jobs.start(run, plan.study, plan.asked, sampling), None
         except InputError as error:
-            return no_update, draw(Text(str(error), "warning"))
+            return no_update, warning(error)
 
     @app.callback(
         Output("simulation-result", "children"),
@@ -83,7 +83,7 @@ def register(app: Dash, slug: str) -> None:
         try:
             result: Result = jobs.result(job)
         except InputError as error:
-            return draw(Text(str(error), "warning")), None, True
+            return warning(error), None, True
         return [draw(block, result.caveats) for block in result.blocks], result.plan_key, False
 
     @app.callback(
@@ -91,9 +91,9 @@ def register(app: Dash, slug: str) -> None:
     )
     def mark_stale(key: str | None, request: Request | None) -> Any:
         try:
-            return draw(Text(_STALE, "warning")) if key and request and plan_for(request).key != key else None
+            return warning(_STALE) if key and request and plan_for(request).key != key else None
         except InputError:
-            return draw(Text(_STALE, "warning"))
+            return warning(_STALE)
 
     @app.callback(
         Output("simulation-file", "data"),
@@ -106,4 +106,4 @@ def register(app: Dash, slug: str) -> None:
         try:
             return (dcc.send_bytes(jobs.result(job).record, "simulation.json") if clicks and job else no_update), None
         except InputError as error:
-            return no_update, draw(Text(str(error), "warning"))
+            return no_update, warning(error)

@@ -8,6 +8,7 @@ from dash import dcc, html
 
 from otc_dashboard.readers.kinds import ROLES, Role
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.settings import choices_of, flag_for
 from otc_dashboard.web.controls import input_for
 from otc_dashboard.web.job_panel import JobPanel
 from otc_dashboard.web.page import sections_area
@@ -20,9 +21,8 @@ _MOST_ROLES = 24
 
 def _option(name: str) -> html.Div:
     field = ReadOptions.model_fields[name]
-    extra: dict[str, Any] = {"clearable": True} if name in ("date_order", "decimal") else {}
-    flag = html.Code(f"--{name.replace('_', '-')}")
-    return html.Div([input_for(field, {"read": name}, **extra), flag], className="guess")
+    extra: dict[str, Any] = {"clearable": True} if choices_of(field) else {}
+    return html.Div([input_for(field, {"read": name}, **extra), html.Code(flag_for(name))], className="guess")
 
 
 def role_pickers(found: Mapping[str, Role | None], chosen: Mapping[str, str], asked: bool) -> list[dmc.Select]:

@@ -8,9 +8,10 @@ from dash.exceptions import PreventUpdate
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.kinds import ROLES
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.views.blocks import Text
+from otc_dashboard.records import distinct
+from otc_dashboard.settings import choices_of
 from otc_dashboard.web import ids, jobs, uploads
-from otc_dashboard.web.blocks import draw, draw_sections
+from otc_dashboard.web.blocks import draw_sections, warning
 from otc_dashboard.web.controls import typed_options
 from otc_dashboard.web.data.layout import DROP, READING, SAVING, role_pickers
 from otc_dashboard.web.page import in_browser
@@ -27,7 +28,7 @@ def _given(asked: Asked) -> tuple[list[Any], ReadOptions]:
 def _show_problems(problems: list[InputError]) -> None:
     """List them, and mark the controls that would settle them."""
     asked = {problem.option for problem in problems}
-    set_props("data-problems", {"children": [draw(Text(str(problem), "warning")) for problem in problems]})
+    set_props("data-problems", {"children": [warning(problem) for problem in problems]})
     for name in ReadOptions.model_fields:
         set_props({"read": name}, {"error": name in asked})
     if asked & ReadOptions.model_fields.keys():
@@ -53,7 +54,7 @@ def _read(dropped: uploads.Dropped, _options: Any, _roles: Any, _again: Any, bef
     set_props("data-understood", {"children": []})
     if asked is None:  # What was said of these files must not be applied to the next.
         for name in _typed(ctx.inputs_list[1], "read"):
-            set_props({"read": name}, {"value": None if name in ("date_order", "decimal") else ""})
+            set_props({"read": name}, {"value": None if choices_of(ReadOptions.model_fields[name]) else ""})
         set_props("data-roles", {"children": []})
         set_props("data-name", {"value": ""})
         return None, None, True, False
@@ -66,7 +67,6 @@ def _read(dropped: uploads.Dropped, _options: Any, _roles: Any, _again: Any, bef
 
 def _show(job: str, latest: str | None, asked: Asked | None, name: str | None) -> None:
     from otc_dashboard.planning.store import entries
-    from otc_dashboard.records import distinct
 
     if job != latest or asked is None:
         raise PreventUpdate

@@ -14,7 +14,7 @@ from otc_dashboard.planning import store
 from otc_dashboard.views.blocks import Text
 from otc_dashboard.views.data import study_sections
 from otc_dashboard.web import ids
-from otc_dashboard.web.blocks import draw, draw_sections, file_name
+from otc_dashboard.web.blocks import draw, draw_sections, file_name, warning
 from otc_dashboard.web.context import start, study_named
 from otc_dashboard.web.data.layout import SLUG
 
@@ -39,7 +39,7 @@ def _rows(in_use: str) -> list[html.Li]:
     return [_row("", start().study.name, "The server was started on this one.", not in_use), *stored]
 
 
-def _list(info: dict[str, Any] | None, page: str | None, _saved: Any) -> list[html.Li]:
+def _list(info: dict[str, Any] | None, _page: str | None, _saved: Any) -> list[html.Li]:
     if info is None:
         raise PreventUpdate
     return _rows(info["id"])
@@ -53,7 +53,7 @@ def _current(request: dict[str, Any] | None) -> Any:
         first, *rest = study_sections(study)
         return draw_sections([replace(first, title=f"In use: {study.name}"), *rest], study.labels)
     except InputError as error:
-        return draw(Text(str(error), "warning"))
+        return warning(error)
 
 
 def _act(_clicks: Any) -> None:
@@ -71,12 +71,12 @@ def _act(_clicks: Any) -> None:
 def _delete(_confirmed: int, name: str, info: dict[str, Any]) -> tuple[Any, Any]:
     try:
         store.delete_study(str(name))
-        message = Text(f"Deleted “{name}”.", "note")
+        message = draw(Text(f"Deleted “{name}”.", "note"))
     except InputError as error:
-        message = Text(str(error), "warning")
+        message = warning(error)
     if name == info["id"]:
         set_props(ids.STUDY, {"data": ""})
-    return _rows(info["id"]), draw(message)
+    return _rows(info["id"]), message
 
 
 def _export() -> flask.Response:

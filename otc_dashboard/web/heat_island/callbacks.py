@@ -7,7 +7,7 @@ from dash import ALL, Dash, Input, Output, State, ctx, dcc, no_update, set_props
 from otc_dashboard.errors import InputError
 from otc_dashboard.views.blocks import Section, Text
 from otc_dashboard.web import ids, jobs
-from otc_dashboard.web.blocks import draw, draw_sections
+from otc_dashboard.web.blocks import draw, draw_sections, warning
 from otc_dashboard.web.heat_island.layout import JOB, LAND, MEASURED, READING, SLUG, STATIONS, ZONES, control_id
 from otc_dashboard.web.uploads import Dropped
 from otc_dashboard.wording import count
@@ -16,7 +16,7 @@ Request = dict[str, Any]
 Trained = dict[str, dict[str, Any]]
 """By task: the job that trained it, and the request that it was trained on."""
 
-PLAN = "plan"
+_SAVE = "save"
 _INVITATIONS = {
     "spatial": "Learn how the land around a station makes it warm, and map that between the stations.",
     "temporal": "Learn how the weather at the reference makes one station warm, hour by hour.",
@@ -27,8 +27,8 @@ _INVITATIONS = {
 def _problem(error: InputError) -> Any:
     if error.option in READING:
         set_props("island-reading", {"open": True})
-        return draw(Text(f"{error}\nOn this page, that option is under “Reading the files”.", "warning"))
-    return draw(Text(str(error), "warning"))
+        return warning(f"{error}\nOn this page, that option is under “Reading the files”.")
+    return warning(error)
 
 
 def _section(view: str, request: Request, trained: Trained) -> Section | None:
@@ -143,14 +143,14 @@ def _register_jobs(app: Dash) -> None:
             return no_update, no_update, None
         from otc_dashboard.web.heat_island import work
 
+        task = _SAVE if "island-plan" in pressed else view
         try:
             island = work.island_for(request)
+            if earlier:
+                jobs.cancel(earlier)
+            job = jobs.start(work.save, island, place or "") if task == _SAVE else jobs.start(work.train, island, task)
         except InputError as error:
             return no_update, no_update, _problem(error)
-        if earlier:
-            jobs.cancel(earlier)
-        task = PLAN if "island-plan" in pressed else view
-        job = jobs.start(work.save, island, place or "") if task == PLAN else jobs.start(work.train, island, task)
         return job, {"task": task, "job": job, "request": request}, None
 
     @app.callback(
@@ -168,10 +168,10 @@ def _register_jobs(app: Dash) -> None:
         except InputError as error:
             set_props("island-message", {"children": _problem(error)})
             return no_update
-        if running["task"] != PLAN:
+        if running["task"] != _SAVE:
             return {**trained, running["task"]: running}
         set_props(ids.STUDY, {"data": result})
-        set_props(ids.PAGE, {"data": PLAN})
+        set_props(ids.PAGE, {"data": "plan"})
         return no_update
 
 

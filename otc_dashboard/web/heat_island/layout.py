@@ -7,7 +7,8 @@ from dash import dcc, html
 
 from otc_dashboard.planning.heat_island.settings import IslandSettings
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.web.controls import input_for
+from otc_dashboard.settings import choices_of
+from otc_dashboard.web.controls import fold, input_for
 from otc_dashboard.web.job_panel import JobPanel
 from otc_dashboard.web.page import sections_area
 from otc_dashboard.web.uploads import DropZone
@@ -31,31 +32,28 @@ def control_id(name: Any) -> dict[str, Any]:
 def _control(name: str, **props: Any) -> Any:
     field = _FIELDS[name]
     if field.default is None:
-        props = {"placeholder": "Automatic", **props} | ({"clearable": True} if "data" in props else {})
+        is_list = "data" in props or choices_of(field)
+        props = {"placeholder": "Automatic", **props} | ({"clearable": True} if is_list else {})
     value = None if field.default == {} else field.default
     return input_for(field, control_id(name), value=value, persistence=True, **props)
 
 
-def _fold(title: str, *controls: Any, **props: Any) -> html.Details:
-    return html.Details([html.Summary(title), html.Div(list(controls), className="stack")], **props)
-
-
 def _side() -> html.Aside:
     folds = [
-        _fold(
+        fold(
             "Period and seasons",
             *(_control(name, placeholder="All days") for name in ("first", "last")),
             _control("season", data=[], placeholder="All year"),
             _control("seasons", placeholder="The paper's"),
             _control("threshold"),
         ),
-        _fold("Land use", _control("radii"), _control("classes")),
-        _fold(
+        fold("Land use", _control("radii"), _control("classes")),
+        fold(
             "Training",
             _control("station", data=[], searchable=True),
             *map(_control, ("ahead", "reference_hours", "test_from", "effort", "seed")),
         ),
-        _fold("Reading the files", *map(_control, READING), id="island-reading"),
+        fold("Reading the files", *map(_control, READING), id="island-reading"),
     ]
     return html.Aside(
         [

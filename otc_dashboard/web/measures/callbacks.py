@@ -17,7 +17,7 @@ from otc_dashboard.views.measures import catalogue_hint, comparison_section, pur
 from otc_dashboard.views.measures_catalogue import capacities_note, sources_table
 from otc_dashboard.views.measures_treasury import treasury_section
 from otc_dashboard.web import ids
-from otc_dashboard.web.blocks import draw
+from otc_dashboard.web.blocks import draw, warning
 from otc_dashboard.web.context import Request, changed_settings, plan_for
 from otc_dashboard.web.measures.grid import Row, columns_of, edited_catalogue, rows_of
 from otc_dashboard.web.measures.layout import SLUG, TREASURY
@@ -100,7 +100,7 @@ def _change(_triggers: Any, rows: list[Row], file_names: list[str], request: Req
         changes, notes = _act(ctx.triggered_id, value, plan, rows, file_names)
         scenario = make_plan(plan.study, plan.asked.but(**changes)).asked
     except InputError as error:
-        message = draw(Text(f"{error} Nothing was changed.", "warning"))
+        message = warning(f"{error} Nothing was changed.")
         return {"change": no_update, "rows": rows_of(plan.asked.catalogue), "message": message, "emptied": emptied}
     return {
         "change": {"set": {name: changed_settings(scenario).get(name) for name in changes}},

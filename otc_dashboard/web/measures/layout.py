@@ -13,15 +13,14 @@ from otc_dashboard.web.page import sections_area
 from otc_dashboard.web.small_files import upload_button
 
 SLUG, TREASURY = "measures", "treasury"
-_TABLES = ".csv,.tsv,.txt,.xlsx"
 _HOW = (
     "Click a figure to change it. Air is the change for each 10 % of the land; Radiant is the change on the spot, by "
     "day. Cost and yearly upkeep are for one unit. The built-in figures are starting values: enter local prices."
 )
 
 
-def _button(label: str, id: str, variant: Any = "default") -> dmc.Button:
-    return dmc.Button(label, id=id, size="xs", variant=variant)
+def _button(label: str, id: str) -> dmc.Button:
+    return dmc.Button(label, id=id, size="xs", variant="default")
 
 
 def _catalogue() -> html.Div:
@@ -34,14 +33,13 @@ def _catalogue() -> html.Div:
         id="catalogue-restore",
         message="Restore the built-in catalogue? Your own measures, figures and capacities are removed.",
     )
+    named: Any = {"aria-label": "Remove a measure"}
     tools = [
         _button("Add a measure", "catalogue-add"),
-        dmc.Select(
-            id="catalogue-remove", placeholder="Remove a measure", size="xs", w=180, **_labelled("Remove a measure")
-        ),
-        upload_button("catalogue-file", "Load a table", _TABLES),
+        dmc.Select(id="catalogue-remove", placeholder="Remove a measure", size="xs", w=180, **named),
+        upload_button("catalogue-file", "Load a table"),
         _button("Download the table", "catalogue-save"),
-        upload_button("capacities-file", "Load capacities by zone", _TABLES),
+        upload_button("capacities-file", "Load capacities by zone"),
         restore,
     ]
     capacities = [html.Span(id="capacities-note"), html.Button("Remove them", id="capacities-clear", className="link")]
@@ -57,10 +55,6 @@ def _catalogue() -> html.Div:
         ],
         className="card",
     )
-
-
-def _labelled(label: str) -> dict[str, Any]:
-    return {"aria-label": label}
 
 
 def _city_figures() -> html.Div:

@@ -13,7 +13,7 @@ from otc_dashboard.records import distinct
 from otc_dashboard.views.blocks import Text
 from otc_dashboard.views.comparison import comparison
 from otc_dashboard.web import ids
-from otc_dashboard.web.blocks import draw, draw_sections, file_name
+from otc_dashboard.web.blocks import draw, draw_sections, file_name, warning
 from otc_dashboard.web.context import Request, changed_settings, plan_for, study_named
 from otc_dashboard.web.scenarios.layout import CURRENT, SLUG, saved_row
 from otc_dashboard.web.small_files import content_of
@@ -33,9 +33,9 @@ def _keep(saved: Saved, name: str, text: str) -> tuple[Saved, str]:
 def _open(text: str | bytes, request: Request) -> dict[str, Any]:
     found, study = parse_scenario(text), study_named(request["study"])
     make_plan(study, found.scenario)
-    warning = found.warning_for(study)
-    message = Text(warning, "warning") if warning else Text(f"Opened “{found.name}”.", "note")
-    return {"change": {"replace": changed_settings(found.scenario)}, "message": draw(message)}
+    mismatch = found.warning_for(study)
+    message = warning(mismatch) if mismatch else draw(Text(f"Opened “{found.name}”.", "note"))
+    return {"change": {"replace": changed_settings(found.scenario)}, "message": message}
 
 
 def _act(trigger: Any, saved: Saved, name: str, upload: str | None, request: Request) -> dict[str, Any]:
@@ -83,8 +83,8 @@ def _compare(first: str | None, second: str | None, saved: Saved | None, request
     try:
         section = comparison(plan_of(first), plan_of(second), (first or _NOW, second or _NOW))
     except InputError as error:
-        return draw(Text(str(error), "warning"))
-    return [*(draw(Text(text, "warning")) for text in warnings if text), *draw_sections([section], study.labels)]
+        return warning(error)
+    return [*(warning(text) for text in warnings if text), *draw_sections([section], study.labels)]
 
 
 def register(app: Dash) -> None:
@@ -117,7 +117,7 @@ def register(app: Dash) -> None:
         try:
             changes = _act(ctx.triggered_id, saved or {}, name or "", upload, request)
         except InputError as error:
-            changes = {"message": draw(Text(f"{error} Nothing was changed.", "warning"))}
+            changes = {"message": warning(f"{error} Nothing was changed.")}
         return {**_NOTHING, "upload": None if upload else no_update, **changes}
 
     @app.callback(
