@@ -16,6 +16,7 @@ MONEY = ("#c9e8e2", "#8fcdc8", "#52a9b0", "#1f7f92", "#0b526b", "#08324a")
 HEAT = ("#fdf0c2", "#fbcf7d", "#f5a04e", "#e26a32", "#b83c2a", "#7a1c26")
 PEOPLE = ("#ece7f4", "#cfc4e4", "#ad9cd0", "#8870b8", "#644a9a", "#412a70")
 DIVERGING = ("#a8500b", "#e3a04f", "#f7dcb4", "#f4f4f1", "#bfe0df", "#5aaab2", "#0b5d70")
+_NO_DATA_LABEL = "no data"
 
 
 def round_step(span: float, most: int) -> float:
@@ -36,7 +37,7 @@ def sequential(
     finite = np.asarray(values, dtype=float)
     finite = finite[np.isfinite(finite)]
     if not finite.size:
-        return Scale(title, [], [NO_DATA], ["no data"])
+        return Scale(title, [], [NO_DATA], [_NO_DATA_LABEL])
     low, high = float(finite.min()), float(finite.max())
     if high - low <= 1e-4 * max(abs(high), 1e-6):
         return Scale(title, [], [ramp[len(ramp) // 2]], [show(float(f"{high:.3g}"))])
@@ -67,3 +68,9 @@ def paint(scale: Scale, values: ArrayLike) -> list[str]:
     numbers = np.asarray(values, dtype=float)
     classes = np.where(np.isfinite(numbers), np.searchsorted(scale.edges, numbers, side="right"), -1)
     return np.array([*scale.colours, NO_DATA])[classes].tolist()
+
+
+def legend_entries(scale: Scale, some_missing: bool) -> list[tuple[str, str]]:
+    """Each colour and its label."""
+    entries = list(zip(scale.colours, scale.labels, strict=True))
+    return [*entries, (NO_DATA, _NO_DATA_LABEL)] if some_missing and NO_DATA not in scale.colours else entries

@@ -10,7 +10,7 @@ import numpy as np
 from otc_dashboard.reports.pdf.axes import Axis, named_axis, number_axis, short
 from otc_dashboard.views.blocks import Chart, Heatmap, Numbers, Scale, Series
 from otc_dashboard.views.cells import categories, places
-from otc_dashboard.views.colours import INK, NO_DATA, PALETTE, paint
+from otc_dashboard.views.colours import INK, NO_DATA, PALETTE, legend_entries, paint
 from otc_dashboard.wording import compact
 
 Drawn = dict[str, Any]
@@ -22,10 +22,8 @@ _MOST_LABELLED_BARS, _MOST_LABELLED_POINTS = 16, 8
 
 def scale_legend(scale: Scale, colours: Sequence[str]) -> list[Drawn]:
     """With "no data" where any of ``colours`` shows it."""
-    classes = dict(zip(scale.labels, scale.colours, strict=True))
-    if NO_DATA in colours and NO_DATA not in scale.colours:
-        classes["no data"] = NO_DATA
-    return [{"name": label, "colour": colour, "kind": "bar"} for label, colour in classes.items()]
+    entries = legend_entries(scale, NO_DATA in colours)
+    return [{"name": label, "colour": colour, "kind": "bar"} for colour, label in entries]
 
 
 def _bar_spans(chart: Chart, along: list[list[float]]) -> dict[int, list[tuple[float, float, float]]]:

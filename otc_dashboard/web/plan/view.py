@@ -13,11 +13,11 @@ from otc_dashboard.planning.tradeoffs import utility_curve
 from otc_dashboard.views.assumptions import values_in_use
 from otc_dashboard.views.benefits import cost_of_rules
 from otc_dashboard.views.blocks import Column, Scale, numbers
-from otc_dashboard.views.colours import paint
+from otc_dashboard.views.colours import legend_entries, paint
 from otc_dashboard.views.measures import catalogue_hint
 from otc_dashboard.views.summary import decision, headline_figures, what_decided
 from otc_dashboard.views.zones import leading, mapped, ranked_bars, ranking, zone_columns
-from otc_dashboard.web.blocks import data_address, grid_column, legend_entries
+from otc_dashboard.web.blocks import data_address, grid_column
 from otc_dashboard.web.figures import chart_figure
 
 _BARS = 6
