@@ -5,7 +5,7 @@ from functools import cache
 
 from otc_dashboard.files import shipped
 from otc_dashboard.planning.study import Study
-from otc_dashboard.readers.climate import read_climate
+from otc_dashboard.readers.climate.reading import read_climate
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.zones import read_layer
 

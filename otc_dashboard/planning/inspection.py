@@ -6,19 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import describe_climate, read_climate
+from otc_dashboard.readers import describe
+from otc_dashboard.readers.climate.reading import read_climate
+from otc_dashboard.readers.index_table import read_index_table
 from otc_dashboard.readers.kinds import form_of, not_understood
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.stats import read_stats
+from otc_dashboard.readers.tables import read_table
+from otc_dashboard.readers.zones import read_layer
 
 
 def inspect_files(paths: Sequence[Path], options: ReadOptions) -> dict[str, Any]:
     """Several files are read as one climate, or as one network of stations."""
     path, forms = paths[0], {form_of(path) for path in paths}
     if "grid" in forms or (forms == {"raster"} and options.variable):
-        return describe_climate(read_climate(paths, options))
+        return describe.describe_climate(read_climate(paths, options))
     from otc_dashboard.planning.store import archive
-    from otc_dashboard.readers import describe
-    from otc_dashboard.readers.zones import read_layer
 
     if forms == {"table"}:
         return _tables(paths, options)
@@ -29,18 +32,12 @@ def inspect_files(paths: Sequence[Path], options: ReadOptions) -> dict[str, Any]
     if forms == {"shapes"}:
         return describe.describe_layer(read_layer(path, options))
     if forms == {"raster"}:
-        from otc_dashboard.readers.rasters import describe_raster
-
-        return describe_raster(path, options)
+        return describe.describe_raster(path, options)
     raise not_understood(path)
 
 
 def _tables(paths: Sequence[Path], options: ReadOptions) -> dict[str, Any]:
     from otc_dashboard.planning.stations import sound_stations
-    from otc_dashboard.readers import describe
-    from otc_dashboard.readers.index_table import read_index_table
-    from otc_dashboard.readers.stats import read_stats
-    from otc_dashboard.readers.tables import read_table
 
     found = describe.describe_table(read_table(paths[0], options))
     if len(paths) > 1 or found["kind"] == "stations":

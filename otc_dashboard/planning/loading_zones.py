@@ -1,7 +1,6 @@
 """Files of zones and of people, to a study's layers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -56,17 +55,14 @@ def read_people(
         from otc_dashboard.readers.population_raster import read_population_raster
 
         return dict(sets), read_population_raster(path, grid, options, _bounds(list(sets.values()))) if grid else None
-    layer = without(options, "name_column", lambda options: read_layer(path, options))
+    layer = without(options, "name_column", lambda options: read_layer(path, options, name_notes=False))
     if layer.population is None:
         raise InputError(
             f"{path.name} has no column of people. Its columns of numbers are {', '.join(layer.columns) or 'none'}. "
             "Choose one with --population-column.",
             "population_column",
         )
-    return dict(sets), replace(
-        layer,
-        notes=tuple(note for note in layer.notes if not note.startswith("The names in") and "are numbered" not in note),
-    )
+    return dict(sets), layer
 
 
 def _joined(path: Path, options: ReadOptions, sets: Mapping[str, Layer]) -> tuple[str, Layer]:

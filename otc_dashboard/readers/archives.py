@@ -10,13 +10,10 @@ from pathlib import Path, PureWindowsPath
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import limits
 
+DAMAGE = zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError
+"""What reading a damaged archive raises."""
 _CLUTTER = {"__MACOSX", ".DS_Store", "Thumbs.db"}
 _HARMLESS_BYTES = 100_000_000
-
-
-def is_zip(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
 
 
 def members(archive: zipfile.ZipFile, path: Path, limit: int = limits.UNPACKED_BYTES) -> list[zipfile.ZipInfo]:
@@ -31,6 +28,10 @@ def members(archive: zipfile.ZipFile, path: Path, limit: int = limits.UNPACKED_B
             "Give the files unpacked."
         )
     return [member for member in listed if _wanted(member, path.name)]
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    return "xl/workbook.xml" in archive.namelist()
 
 
 def _wanted(member: zipfile.ZipInfo, source: str) -> bool:
@@ -58,7 +59,7 @@ def unpack(path: Path, into: Path) -> list[Path]:
                 with archive.open(member) as packed, target.open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)  # zipfile stops at the size that was checked.
                 written.add(target)
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError) as error:
+    except DAMAGE as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(
             f"{path.name} cannot be unpacked ({reason}). Download it again, or pack it as a zip."

@@ -25,3 +25,7 @@ def parsed(text: str) -> pyproj.CRS:
     if system := usable_crs(text):
         return system
     raise InputError(f"{text[:60]!r} is not a coordinate system that can be used. Give one such as EPSG:3414.", "crs")
+
+
+def unstated(source: str) -> InputError:
+    return InputError(f"{source} does not state its coordinate system. Give it, as in --crs EPSG:3414.", "crs")

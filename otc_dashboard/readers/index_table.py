@@ -101,7 +101,7 @@ def _input(table: Table, variable: str, header: str, raw: Floats, degrees: str) 
     kind = QUANTITIES[variable]
     usual = {AIR: degrees, RADIANT: degrees, HUMIDITY: "%" if (raw > 1).any() else "1"}
     unit = units.stated_unit(variable, header, table.options) or usual.get(variable)
-    remedy = f"Give its unit with --unit {variable}=UNIT: {kind.examples}."
+    remedy = units.unit_remedy(variable)
     if unit is None:
         raise InputError(f"{table.source} states no unit for {kind.label}. {remedy}", "unit")
     factor, offset = kind.units[unit]

@@ -7,8 +7,10 @@ from typing import Literal
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import archives, limits
-from otc_dashboard.readers.climate import is_climate_file
+from otc_dashboard.readers.climate.formats import is_climate_file
+from otc_dashboard.readers.names import listed
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.signatures import file_format, format_of, head_of
 from otc_dashboard.readers.vector_files import SUFFIXES
 
 Form = Literal["grid", "raster", "shapes", "table", "sidecar", "unknown"]
@@ -27,8 +29,7 @@ ROLES: dict[Role, str] = {
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 _GRIDS = (".nc", ".nc4", ".grib", ".grib2", ".grb", ".grb2", ".tif", ".tiff")
 _SIDECARS = (".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd", ".qpj", ".ovr", ".tfw", ".idx", ".xsd")
-_SHAPES = re.compile(rb"\x00\x00\x27\x0a|SQLite format 3|fgb.fgb|(\xef\xbb\xbf)?[\s\x1e]*(\{|<(\?xml|kml|ogr))", re.I)
-_TIFF = re.compile(rb"II[*+]\0|MM\0[*+]")
+_SHAPES = "shapefile", "sqlite", "flatgeobuf", "json", "xml"
 _OF_PEOPLE = re.compile(r"pop|ppp|people|resident|inhabit|einwohner|census", re.I)
 _TABLE_ROLES: dict[str, Role] = {
     "stations": "stations",
@@ -51,27 +52,25 @@ def form_of(path: Path) -> Form:
     if is_sidecar(path) and path.is_file():
         return "sidecar"
     limits.check_file(path)
-    if archives.is_zip(path):
+    kind = format_of(head := head_of(path))
+    if kind == "zip":
         return _form_in_archive(path)
-    with path.open("rb") as file:
-        head = file.read(512)
-    if _TIFF.match(head):
+    if kind == "geotiff":
         return "raster"
-    if _SHAPES.match(head) or path.suffix.lower() in SUFFIXES:
+    if kind in _SHAPES or path.suffix.lower() in SUFFIXES:
         return "shapes"
-    is_text = b"\0" not in head and path.suffix.lower() not in _GRIDS
+    is_text = b"\0" not in head[:512] and path.suffix.lower() not in _GRIDS
     return "table" if is_text or path.name.lower().removesuffix(".gz").endswith(_TABLES) else "unknown"
 
 
 def _form_in_archive(path: Path) -> Form:
     try:
         with zipfile.ZipFile(path) as archive:
-            names = [member.filename for member in archives.members(archive, path)]
-    except (zipfile.BadZipFile, NotImplementedError):
+            suffixes = {PurePosixPath(member.filename).suffix.lower() for member in archives.members(archive, path)}
+            if archives.is_workbook(archive):
+                return "table"
+    except archives.DAMAGE:
         raise InputError(f"{path.name} is damaged or incomplete. Save or download it again.") from None
-    suffixes = {PurePosixPath(name).suffix.lower() for name in names}
-    if "xl/workbook.xml" in names:
-        return "table"
     if suffixes & {*SUFFIXES, ".gdbtable"}:
         return "shapes"
     return "table" if suffixes & set(_TABLES) else "unknown"
@@ -87,7 +86,7 @@ def not_understood(path: Path) -> InputError:
 def role_of(path: Path, options: ReadOptions) -> Role:
     """Where the content does not tell, the error's ``option`` is "role"."""
     match form_of(path):
-        case "grid" if path.is_file() and archives.is_zip(path) and _form_in_archive(path) == "shapes":
+        case "grid" if path.is_file() and file_format(path) == "zip" and _form_in_archive(path) == "shapes":
             raise InputError(
                 f"{path.name} holds both a climate and zones. Unpack it, and give the files in it.", "role"
             )
@@ -112,7 +111,6 @@ def role_of(path: Path, options: ReadOptions) -> Role:
 
 def _table_role(path: Path, options: ReadOptions) -> Role:
     from otc_dashboard.readers.describe import table_kind
-    from otc_dashboard.readers.names import listed
     from otc_dashboard.readers.tables import read_table
 
     table = read_table(path, options)

@@ -19,6 +19,14 @@ COLUMNS = 16_384
 ZONES = 50_000
 POLYGONS = 2_000_000
 VERTICES = 50_000_000
+CELLS = 25_000_000
+STEPS = 2_000_000
+GRID_VALUES = 20_000_000_000
+"""Cells times steps, of one variable."""
+CHUNK_BYTES = GB
+"""Of a part of a grid or raster that can only be read whole."""
+PIXELS = 500_000_000
+"""Of the part of a population raster that is read."""
 STATION_VALUES = 200_000_000
 """Stations times time steps."""
 STATION_CELLS = 250_000

@@ -17,8 +17,6 @@ from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.rasters import mapped, open_raster, raster_crs
 from otc_dashboard.records import BLOCK_VALUES, Floats, Grid, Layer
 
-MAX_PIXELS = 500_000_000
-"""Of the part of the raster that is read."""
 _MOST_CELLS = 250_000
 _COARSEST = 1000.0  # m: larger climate cells are split, or a town's people would be spread over its countryside
 _POINTS_A_SIDE = 8  # of a cell, among which a pixel's people are shared out
@@ -121,7 +119,7 @@ def _windows(raster: DatasetReader, crs: str, cells: Grid, name: str) -> list[Wi
         if left >= right or top >= bottom:
             continue
         pixels = (right - left) * (bottom - top)
-        limits.check_count(pixels, MAX_PIXELS, "pixels in the area", name, "Give zones, or a coarser raster.")
+        limits.check_count(pixels, limits.PIXELS, "pixels in the area", name, "Give zones, or a coarser raster.")
         done, height = right, max(1, BLOCK_VALUES // (right - left))
         windows += [Window(left, at, right - left, min(height, bottom - at)) for at in range(top, bottom, height)]
     return windows

@@ -6,7 +6,6 @@ import io
 import re
 import warnings
 import zipfile
-import zlib
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -19,6 +18,7 @@ import pandas as pd
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import archives, dates, limits, names, numbers
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.signatures import file_format, format_of
 
 _SAMPLE_ROWS = 300
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -29,21 +29,21 @@ def read_cells(path: Path, options: ReadOptions) -> tuple[pd.DataFrame, str, tup
     """Text cells from the header on, indexed by line number; the delimiter ("" in a workbook); and notes."""
     limits.check_file(path, limits.TABLE_BYTES)
     try:
-        if archives.is_zip(path):
+        if file_format(path) == "zip":
             with zipfile.ZipFile(path) as archive:
                 files = [member.filename for member in archives.members(archive, path, limits.TABLE_BYTES)]
-                if "xl/workbook.xml" in files:
+                if archives.is_workbook(archive):
                     return _workbook(path, options)
                 tables = [file for file in files if file.lower().endswith(_TEXT_SUFFIXES)]
                 if len(tables) != 1:
                     raise InputError(f"{path.name} holds {names.listed(files)}. Give one table, as CSV or .xlsx.")
                 content = archive.read(tables[0])
-        elif (content := path.read_bytes()).startswith(b"\x1f\x8b"):
+        elif format_of(content := path.read_bytes()) == "gzip":
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.TABLE_BYTES + 1)
             limits.check_size(len(content), limits.TABLE_BYTES, f"{path.name}, unpacked,")
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError, KeyError, ParseError) as error:
+    except (*archives.DAMAGE, KeyError, ParseError) as error:
         raise InputError(f"{path.name} is damaged or incomplete ({error}). Save or download it again.") from None
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
+    if format_of(content) == "old workbook":
         raise InputError(f"{path.name} is an old or protected Excel workbook. Save it as .xlsx or CSV.")
     return *_delimited(_decoded(content, options, path.name), path.name), ()
 

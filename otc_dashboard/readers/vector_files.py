@@ -25,9 +25,11 @@ from numpy.typing import NDArray
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.projection import LON_LAT
 from otc_dashboard.readers import archives, limits
 from otc_dashboard.readers.names import find, listed
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.signatures import file_format, format_of, head_of
 from otc_dashboard.records import Shapes
 
 SUFFIXES = (".shp", ".gpkg", ".geojson", ".kml", ".fgb", ".gml", ".topojson", ".geojsonl", ".sqlite", ".json")
@@ -55,7 +57,7 @@ def read_features(path: Path, options: ReadOptions) -> Features:
         folder, wanted = Path(scratch), options.layer
         try:
             member = path
-            if archives.is_zip(path):
+            if file_format(path) == "zip":
                 member = _member(archives.unpack(path, folder / "unpacked"), wanted, path.name)
             return _read(_checked_copy(member, folder, path.name), options, path.name)
         except UnicodeDecodeError:
@@ -95,19 +97,21 @@ def _checked_copy(path: Path, folder: Path, source: str) -> str:
     """What GDAL may open in place of ``path``."""
     if path.is_dir():
         return str(path.rename(folder / "layer.gdb"))
-    with path.open("rb") as file:
-        head = file.read(4096)
-    if head.startswith(b"\x00\x00\x27\x0a"):
+    kind = format_of(head := head_of(path))
+    if kind == "shapefile":
         return _shapefile(path, folder, source)
-    if head.startswith(b"SQLite format 3\x00"):
+    if kind == "sqlite":
         return _database(shutil.copyfile(path, folder / ("layer.gpkg" if head[68:70] == b"GP" else "layer.db")), source)
-    if re.match(b"fgb.fgb\x00", head) or head.startswith(b"fgb\x03fgb\x01"):
+    if kind == "flatgeobuf":
         return str(shutil.copyfile(path, folder / "layer.fgb"))
-    start = head.lstrip(b"\xef\xbb\xbf\x1e \t\r\n")[:1]
-    if start not in (b"{", b"<"):
+    if kind not in ("json", "xml", "markup"):
         raise InputError(f"{source} is not a file of shapes. Give {_FORMATS}.")
     limits.check_size(path.stat().st_size, limits.TABLE_BYTES, source)
-    return (_json if start == b"{" else _xml)(path.read_bytes(), folder, source)
+    return (_json if kind == "json" else _xml)(path.read_bytes(), folder, source)
+
+
+def no_polygons(source: str) -> InputError:
+    return InputError(f"{source} has no polygons. Zones must be areas, not points or lines.")
 
 
 def _points_elsewhere(source: str, how: str) -> InputError:
@@ -173,7 +177,7 @@ def _xml(content: bytes, folder: Path, source: str) -> str:
 def _read(dataset: str, options: ReadOptions, source: str) -> Features:
     layers = [name for name, kind in pyogrio.list_layers(dataset) if kind and not re.search("Point|Line", kind)]
     if not layers:
-        raise InputError(f"{source} has no polygons. Zones must be areas, not points or lines.")
+        raise no_polygons(source)
     if not dataset.endswith(".kml"):
         return _layer(dataset, _choose(layers, options.layer, source), options, source)
     chosen = find(layers, options.layer or "")
@@ -183,17 +187,13 @@ def _read(dataset: str, options: ReadOptions, source: str) -> Features:
         for key in dict.fromkeys(key for part in folders for key in part.fields if key not in _KML_DISPLAY)
     }
     notes = (f"The {len(folders)} folders of {source} were read together; --layer picks one.",) * (len(folders) > 1)
-    return Features(np.concatenate([part.shapes for part in folders]), fields, "EPSG:4326", notes)
+    return Features(np.concatenate([part.shapes for part in folders]), fields, LON_LAT, notes)
 
 
 def _layer(dataset: str, layer: str, options: ReadOptions, source: str) -> Features:
     request: dict[str, Any] = {"layer": layer}
-    if dataset.endswith(".shp") and not Path(dataset).with_suffix(".cpg").exists():
-        states_encoding = Path(dataset).with_suffix(".dbf").read_bytes()[29:30] not in (b"\x00", b"")
-        if "encoding" in options.model_fields_set and options.encoding != "utf-8-sig":
-            request["encoding"] = options.encoding
-        elif not states_encoding:
-            request["encoding"] = "utf-8"
+    if dataset.endswith(".shp") and not _has_own_encoding(dataset, options):
+        request["encoding"] = options.encoding.removesuffix("-sig")
     remedy = "Cut it down to your city."
     if not dataset.endswith((".json", ".kml", ".gml")):  # Formats that state their count.
         count = pyogrio.read_info(dataset, **request)["features"]
@@ -205,8 +205,15 @@ def _layer(dataset: str, layer: str, options: ReadOptions, source: str) -> Featu
     limits.check_count(vertices, limits.VERTICES, "vertices", source, "Simplify the outlines.")
     if dataset.startswith("GeoJSON:"):
         _check_none_skipped(Path(dataset.removeprefix("GeoJSON:")).read_bytes(), len(shapes), source)
-    crs = meta["crs"] or ("EPSG:4326" if dataset.startswith("TopoJSON:") else None)
+    crs = meta["crs"] or (LON_LAT if dataset.startswith("TopoJSON:") else None)
     return Features(shapes, dict(zip(meta["fields"], columns, strict=True)), crs)
+
+
+def _has_own_encoding(shapefile: str, options: ReadOptions) -> bool:
+    """A .cpg file comes before ``--encoding``. A code page in the table's header, often wrong, comes after it."""
+    if Path(shapefile).with_suffix(".cpg").exists():
+        return True
+    return options.encoding == "utf-8-sig" and pyogrio.read_info(shapefile)["encoding"] == "UTF-8"  # as GDAL recodes it
 
 
 def _check_none_skipped(content: bytes, read: int, source: str) -> None:

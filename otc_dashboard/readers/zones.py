@@ -13,14 +13,17 @@ from otc_dashboard.readers import attributes, limits
 from otc_dashboard.readers.crs import parsed, usable_crs
 from otc_dashboard.readers.names import listed, population_column
 from otc_dashboard.readers.options import ReadOptions
-from otc_dashboard.readers.vector_files import read_features
+from otc_dashboard.readers.vector_files import no_polygons, read_features
 from otc_dashboard.records import Bools, Layer, Shapes
 
 
-def read_layer(path: Path, options: ReadOptions, most: int = limits.POLYGONS, with_people: bool = True) -> Layer:
+def read_layer(
+    path: Path, options: ReadOptions, most: int = limits.POLYGONS, with_people: bool = True, name_notes: bool = True
+) -> Layer:
     """The file's polygons in its own coordinate system. Give ``most=limits.ZONES`` for zones to plan over.
 
-    Unless ``with_people``, a column of people is one more column of figures.
+    Unless ``with_people``, a column of people is one more column of figures. ``name_notes`` say where the names are
+    from, which matters only for zones.
     """
     source, features = path.name, read_features(path, options)
     count = len(features.shapes)
@@ -31,7 +34,7 @@ def read_layer(path: Path, options: ReadOptions, most: int = limits.POLYGONS, wi
     shapes, repaired = _repaired(_unwrapped(features.shapes) if projection.is_angular(crs) else features.shapes)
     kept = shapely.area(shapes) > 0
     if not kept.any():
-        raise InputError(f"{source} has no polygons. Zones must be areas, not points or lines.")
+        raise no_polygons(source)
 
     fields = attributes.with_html_tables(features.fields)
     names, name_column = attributes.zone_names(fields, count, options.name_column, source)
@@ -39,16 +42,16 @@ def read_layer(path: Path, options: ReadOptions, most: int = limits.POLYGONS, wi
     people = population_column(list(fields), options.population_column, source) if with_people else None
     columns = attributes.figures(fields, people, options, source)
     population = columns.pop(people, None) if people else None
+    counted = kept if population is None else population >= 0
     remarks = {
         "Invalid outlines were repaired": repaired & kept,
         "Features without an area were left out": ~kept,
-        "Zones without a count of people are taken as empty": kept
-        & ~(population >= 0 if population is not None else kept),
+        "Zones without a count of people are taken as empty": kept & ~counted,
     }
     notes = [f"{text} in {source}: {listed(compress(names, which))}." for text, which in remarks.items() if which.any()]
-    if name_column is None:
+    if name_notes and name_column is None:
         notes.append(f"{source} has no column of names, so its zones are numbered.")
-    elif name_column.lower() != "name" and not options.name_column:
+    elif name_notes and name_column and name_column.lower() != "name" and not options.name_column:
         notes.append(f"The names in {source} are from its column {name_column}.")
     return Layer(
         names=tuple(compress(names, kept)),

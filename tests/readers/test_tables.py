@@ -1,4 +1,5 @@
 import gzip
+import zipfile
 from datetime import datetime
 
 import numpy as np
@@ -11,6 +12,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.readers import dates, numbers
 from otc_dashboard.readers.describe import describe_table
 from otc_dashboard.readers.index_table import read_index_table
+from otc_dashboard.readers.kinds import role_of
 from otc_dashboard.readers.names import match_names
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.people import join_people
@@ -193,3 +195,13 @@ def test_a_spoilt_first_count_is_not_taken_for_the_header(saved, cell):
 def test_a_table_without_names_keeps_its_first_column_of_figures(saved):
     names, columns, _ = read_named_numbers(saved("green,uhi\n0.25,2\n0.5,1\n"), PLAIN)
     assert (names, list(columns["green"])) == (("Line 2", "Line 3"), [0.25, 0.5])
+
+
+def test_a_damaged_lzma_archive_gets_a_message(tmp_path):
+    path = tmp_path / "people.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("people.csv", "name,population\n" + "".join(f"Ward {n},{n * n}\n" for n in range(500)))
+    content = path.read_bytes()
+    path.write_bytes(content[:60] + b"\xff" * 40 + content[100:])
+    with pytest.raises(InputError, match="damaged"):
+        role_of(path, PLAIN)

@@ -259,3 +259,36 @@ def test_people_under_a_header_that_a_shapefile_cut_short(tmp_path, header):
     feature = {"type": "Feature", "properties": {header: 12}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
     (tmp_path / "cut.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
     assert list(read_layer(tmp_path / "cut.geojson", ReadOptions()).population) == [12]
+
+
+def shapefile_without_cpg(folder, name, encoding, code_page):
+    TOWN[:1].assign(ward_name=name).to_file(folder / "town.shp", encoding=encoding)
+    (folder / "town.cpg").unlink(missing_ok=True)
+    table = (folder / "town.dbf").read_bytes()
+    (folder / "town.dbf").write_bytes(table[:29] + bytes([code_page]) + table[30:])
+    return folder / "town.shp"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "code_page", "given"),
+    [("강남구", "utf-8", 0, {}), ("Köln", "cp1252", 0x57, {}), ("강남구", "cp949", 0x57, {"encoding": "cp949"})],
+)
+def test_the_text_of_a_shapefile_without_cpg(tmp_path, name, encoding, code_page, given):
+    path = shapefile_without_cpg(tmp_path, name, encoding, code_page)
+    assert read_layer(path, ReadOptions(**given)).names == (name,)
+
+
+@pytest.mark.parametrize("given", [{}, {"encoding": "korean-ish"}])
+def test_a_shapefile_in_another_encoding_is_asked_about(tmp_path, given):
+    path = shapefile_without_cpg(tmp_path, "강남구", "cp949", 0)
+    with pytest.raises(InputError) as refusal:
+        read_layer(path, ReadOptions(**given))
+    assert refusal.value.option == "encoding"
+
+
+def test_a_collection_counts_as_the_area_that_its_polygons_cover(tmp_path):
+    inner = shapely.GeometryCollection([shapely.MultiPolygon([shapely.box(0.5, 0, 2, 1)]), shapely.Point(5, 5)])
+    mixed = shapely.GeometryCollection([SQUARE, shapely.LineString([(0, 0), (-1, -1)]), inner])
+    path = geojson(tmp_path, ({"name": "Park"}, mixed), ({"name": "Well"}, shapely.Point(3, 3)))
+    layer = read_layer(path, PLAIN)
+    assert layer.names == ("Park",) and layer.shapes[0].equals(shapely.box(0, 0, 2, 1))

@@ -121,6 +121,15 @@ def test_a_model_saved_in_the_first_format_still_predicts():
     assert model(table_inputs({"other": np.array([9.0]), "built": np.array([1.0])})[0]) == pytest.approx([10 + 2 * 2])
 
 
+def test_a_model_with_damaged_content_is_refused(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "model.npz", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("format.npy", bytes(range(256)))
+    content = path.read_bytes()
+    path.write_bytes(content[:40] + b"\xff" * 8 + content[48:])
+    with pytest.raises(InputError, match="is damaged"):
+        saved.read_model(path)
+
+
 def test_a_file_with_pickled_objects_is_refused(tmp_path):
     np.savez(tmp_path / "model.npz", format=1, about=np.array({"a": 1}, object))
     with pytest.raises(InputError, match="is not a saved model"):

@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import compress
 
@@ -94,9 +95,9 @@ def learn_table(
 ) -> Learned:
     """One column of a table with a row for each station, from its other columns."""
     target = names.require(columns, target, source="The table", option="target")
-    if twice := [name for number, name in enumerate(stations) if stations.index(name) < number]:
+    if twice := [name for name, rows in Counter(stations).items() if rows > 1]:
         raise InputError(
-            f"The table has several rows for {names.listed(dict.fromkeys(twice))}. Give one row for each station, "
+            f"The table has several rows for {names.listed(twice)}. Give one row for each station, "
             "or a model would be tested on stations that it has seen."
         )
     usable = np.isfinite(columns[target])

@@ -15,7 +15,7 @@ from otc_dashboard.planning.heat_island.hours import hours_of
 from otc_dashboard.planning.heat_island.learning import table_inputs
 from otc_dashboard.planning.heat_island.measuring import find_station
 from otc_dashboard.planning.stations import screened
-from otc_dashboard.readers import limits, names
+from otc_dashboard.readers import archives, limits, names
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.stations.reading import read_stations
 from otc_dashboard.readers.tables import read_named_numbers
@@ -63,7 +63,7 @@ def read_model(path: Path) -> SavedModel:
     limits.check_file(path)
     try:
         with zipfile.ZipFile(path) as archive:
-            limits.check_size(sum(member.file_size for member in archive.infolist()), limits.GB, path.name)
+            archives.members(archive, path, limits.GB)
         with np.load(path, allow_pickle=False) as arrays:
             if arrays["format"] != FORMAT:
                 raise InputError(f"{path.name} is of format {arrays['format']}, not {FORMAT}. Update OTC Dashboard.")
@@ -71,7 +71,7 @@ def read_model(path: Path) -> SavedModel:
         saved.model(np.zeros((1, len(saved.inputs))))
     except InputError:
         raise
-    except (zipfile.BadZipFile, LookupError, ValueError, TypeError, AttributeError):
+    except (*archives.DAMAGE, LookupError, ValueError, TypeError, AttributeError):
         raise InputError(f"{path.name} is not a saved model, or is damaged. Make one with --save-model.") from None
     return saved
 

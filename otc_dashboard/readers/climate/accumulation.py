@@ -62,7 +62,8 @@ def as_flux(cube: Cube, quantity: str, witness: tuple[Cube, str]) -> Cube:
 def _starts(cube: Cube, witness: Cube, quantity: str) -> Times:
     """When each sum began, for a file that does not say. ERA5 and ERA5-Land differ in nothing but their values."""
     times = cube.clock.times
-    hours = 1.0 if str(cube.variable.name).lower() in _ECMWF_NAMES else min(spacing_hours(times) or 1.0, 6.0)
+    spacing = min(spacing_hours(times) or 1.0, 6.0)
+    hours = 1.0 if str(cube.variable.name).lower() in _ECMWF_NAMES else spacing
     step = np.timedelta64(round(hours * 3600), "s")
     if not quantity:
         return times - step
@@ -82,7 +83,7 @@ def _starts(cube: Cube, witness: Cube, quantity: str) -> Times:
     rises = np.diff(sums) >= -1e-4 * np.fmax.reduce(sums)
     across_days = (np.diff(days) > np.timedelta64(0)) & (np.diff(stamps) <= _LONGEST)
     if not (rises | np.isnan(np.diff(sums)))[np.diff(days) == np.timedelta64(0)].all():
-        return times - np.timedelta64(round(min(spacing_hours(times) or 1.0, 6.0) * 3600), "s")
+        return times - np.timedelta64(round(spacing * 3600), "s")
     if across_days.any() and rises.all():
         return np.full_like(times, times[0])
     return (times - _SECOND).astype("M8[D]").astype(times.dtype)

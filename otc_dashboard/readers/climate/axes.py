@@ -13,7 +13,7 @@ from otc_dashboard.geometry.projection import LON_LAT
 from otc_dashboard.readers.climate import grids
 from otc_dashboard.readers.climate.grids import Placement
 from otc_dashboard.readers.climate.sources import Source, number, text
-from otc_dashboard.readers.crs import parsed, usable_crs
+from otc_dashboard.readers.crs import parsed, unstated, usable_crs
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import Floats, Grid
 
@@ -97,7 +97,7 @@ def placement(source: Source, variable: DataArray, axes: Axes, options: ReadOpti
         return _curved(longitude, latitude, axes.crs or options.crs, source.name, options)
     if axes.flat and options.crs:
         return _straight(source, variable, axes.flat, options.crs, options)
-    raise InputError(f"{source.name} does not state its coordinate system. Give it, as in --crs EPSG:3414.", "crs")
+    raise unstated(source.name)
 
 
 def _stated_crs(source: Source, variable: DataArray) -> str | None:

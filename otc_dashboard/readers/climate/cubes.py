@@ -12,7 +12,7 @@ from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate import axes, wrf
 from otc_dashboard.readers.climate.clock import Clock, read_clock, tidy, time_variable
 from otc_dashboard.readers.climate.fields import Computed, Gathered, first_known
-from otc_dashboard.readers.climate.grids import MAX_CELLS, Placement
+from otc_dashboard.readers.climate.grids import Placement
 from otc_dashboard.readers.climate.local_time import Place, place_zone
 from otc_dashboard.readers.climate.naming import extreme_notes, given_unit, unit_of
 from otc_dashboard.readers.climate.quantities import ENERGY, QUANTITIES, spelling
@@ -22,11 +22,6 @@ from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.timezones import named_zone
 from otc_dashboard.records import HUMIDITY, Field, Grid, fingerprint
 from otc_dashboard.times import to_utc
-
-MAX_STEPS = 2_000_000
-MAX_VALUES = 20_000_000_000
-"""Cells times steps, of one variable."""
-MAX_CHUNK_BYTES = 2**30
 
 _HEIGHT_IN_NAME = re.compile(r"^(?:[uv]|si|ws|wspd)_?(\d+)m?$|^(\d+)(?:[uv]|si)$|_(\d+)m")
 _HEIGHT_IN_TEXT = re.compile(r"(\d+(?:\.\d+)?)[ -]?(?:m\b(?![ /]*s)|met(?:re|er))")
@@ -146,10 +141,10 @@ def _check_size(source: Source, variable: DataArray, dims: tuple[Hashable, ...])
         raise InputError(f"{variable.name} in {source.name} holds no values. Export the file again.")
     steps, rows, columns = (variable.sizes.get(dim, 1) for dim in dims)
     for count, limit, what in (
-        (rows * columns, MAX_CELLS, "cells"),
-        (steps, MAX_STEPS, "time steps"),
-        (steps * rows * columns, MAX_VALUES, "values"),
-        (chunk_size(variable) * 4, MAX_CHUNK_BYTES, "bytes in one chunk"),
+        (rows * columns, limits.CELLS, "cells"),
+        (steps, limits.STEPS, "time steps"),
+        (steps * rows * columns, limits.GRID_VALUES, "values"),
+        (chunk_size(variable) * 4, limits.CHUNK_BYTES, "bytes in one chunk"),
     ):
         limits.check_count(count, limit, what, f"{variable.name} in {source.name}", "Cut it to your city and season.")
 

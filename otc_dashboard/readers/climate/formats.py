@@ -1,8 +1,7 @@
-"""Telling the formats apart by their first bytes, and opening files, folders and zip archives of them."""
+"""Finding and opening climate files, alone or in folders and zip archives."""
 
 import tempfile
 import zipfile
-import zlib
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -12,25 +11,10 @@ from otc_dashboard.readers import archives, limits
 from otc_dashboard.readers.climate.raster_names import names_climate
 from otc_dashboard.readers.climate.sources import Source
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.signatures import HEAD_BYTES, file_format, format_of
 
-_SIGNATURES = {
-    "netcdf": (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF\r\n\x1a\n"),
-    "geotiff": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
-    "zip": (b"PK\x03\x04",),
-}
-_HEAD = 256
+_FORMATS = "netcdf", "grib", "geotiff"
 _ZARR_MARKS = ".zgroup", "zarr.json"
-
-
-def _format(head: bytes) -> str | None:
-    named = next((name for name, starts in _SIGNATURES.items() if head.startswith(starts)), None)
-    start = head.find(b"GRIB")  # a bulletin heading may come first
-    return named or ("grib" if start >= 0 and head[start + 7 : start + 8] in (b"\x01", b"\x02") else None)
-
-
-def _file_format(path: Path) -> str | None:
-    with path.open("rb") as file:
-        return _format(file.read(_HEAD))
 
 
 def _is_zarr(folder: Path) -> bool:
@@ -47,7 +31,7 @@ def _climate_in(folder: Path) -> list[Path]:
             continue
         if path.is_dir():
             found += _climate_in(path)
-        elif path.is_file() and _file_format(path) in ("netcdf", "grib", "geotiff"):
+        elif path.is_file() and file_format(path) in _FORMATS:
             found.append(path)
     return found
 
@@ -57,7 +41,7 @@ def is_climate_file(path: Path) -> bool:
     try:
         if path.is_dir():
             return any(inner.is_dir() or is_climate_file(inner) for inner in _climate_in(path))
-        kind = _file_format(path) if path.is_file() else None
+        kind = file_format(path) if path.is_file() else None
         if kind == "zip":
             with zipfile.ZipFile(path) as archive:
                 return any(_is_climate_member(archive, member) for member in archives.members(archive, path))
@@ -65,15 +49,15 @@ def is_climate_file(path: Path) -> bool:
             from otc_dashboard.readers.climate.geotiff import band_names
 
             return any(map(names_climate, band_names(path)))
-    except (InputError, OSError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error):
+    except (InputError, *archives.DAMAGE):
         return False
-    return kind is not None
+    return kind in _FORMATS
 
 
 def _is_climate_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool:
     name = PurePosixPath(member.filename)
     with archive.open(member) as content:
-        kind = _format(content.read(_HEAD))
+        kind = format_of(content.read(HEAD_BYTES))
     return name.name in _ZARR_MARKS or kind in ("netcdf", "grib") or (kind == "geotiff" and names_climate(name.stem))
 
 
@@ -81,7 +65,7 @@ def open_sources(path: Path, options: ReadOptions) -> list[Source]:
     if path.is_dir():
         return _open_folder(path, path.resolve().name, options)
     limits.check_file(path)
-    match _file_format(path):
+    match file_format(path):
         case "netcdf":
             from otc_dashboard.readers.climate.netcdf import open_netcdf
 

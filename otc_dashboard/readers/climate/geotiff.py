@@ -18,7 +18,6 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, transformer
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate.clock import decoded
-from otc_dashboard.readers.climate.grids import MAX_CELLS
 from otc_dashboard.readers.climate.raster_names import Stamp, stamp_in, variable_in
 from otc_dashboard.readers.climate.sources import File, Source, digest, lazy
 from otc_dashboard.readers.options import ReadOptions
@@ -47,7 +46,9 @@ def open_geotiff(path: Path, options: ReadOptions) -> list[Source]:
         if not any(variable_in(name) or name in options.variable.values() for name in bands):
             unknown = dict.fromkeys(bands, (("band", "y", "x"), np.zeros((1, 1, 1))))
             return [Source(file, xr.Dataset(unknown, attrs={"undated": True}), "")]
-        limits.check_count(raster.width * raster.height, MAX_CELLS, "cells", path.name, "Resample it or cut it down.")
+        limits.check_count(
+            raster.width * raster.height, limits.CELLS, "cells", path.name, "Resample it or cut it down."
+        )
         return [_source(raster, file, name, indexes, options) for name, indexes in bands.items()]
 
 

@@ -21,7 +21,6 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, transformer
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate.clock import MONTHLY_STREAMS
-from otc_dashboard.readers.climate.grids import MAX_CELLS
 from otc_dashboard.readers.climate.sources import File, Source, digest, lazy
 from otc_dashboard.readers.crs import parsed
 
@@ -100,7 +99,7 @@ def _laid_out(message: Message, values: Any) -> NDArray[Any]:
 
 def _grid(message: Message, name: str) -> xr.Dataset:
     kind, points = message["gridType"], message.get("numberOfDataPoints", 0)
-    limits.check_count(points, MAX_CELLS, "cells", name, "Cut it to your city.")
+    limits.check_count(points, limits.CELLS, "cells", name, "Cut it to your city.")
     if not points or message.get("Ni", 0) * message.get("Nj", 0) != points:
         raise InputError(
             f"{name} is on a {kind} grid, which has no rows and columns. Download it on a regular "

@@ -6,11 +6,11 @@ import numpy as np
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, near, transformer
+from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate.fields import Gathered
 from otc_dashboard.readers.crs import parsed
 from otc_dashboard.records import Field, Floats, Grid, Ints
 
-MAX_CELLS = 25_000_000
 METRES_A_DEGREE = 111_195.0
 
 
@@ -95,8 +95,8 @@ def resampled(longitude: Floats, latitude: Floats, name: str) -> Placement:
     x, y = np.where(known, x, np.nan), np.where(known, y, np.nan)
     sides = [np.hypot(np.gradient(x, axis=axis), np.gradient(y, axis=axis)) for axis in (0, 1)]
     size = min(float(np.nanmedian(side)) for side in sides) / 2
-    if not size > 0 or np.ptp(x[known]) * np.ptp(y[known]) / size**2 > MAX_CELLS:
-        raise InputError(f"The curved grid of {name} needs over {MAX_CELLS:,} square cells. Cut it to your city.")
+    if not size > 0 or np.ptp(x[known]) * np.ptp(y[known]) / size**2 > limits.CELLS:
+        raise InputError(f"The curved grid of {name} needs over {limits.CELLS:,} square cells. Cut it to your city.")
     x_edges, y_edges = (np.arange(np.nanmin(v) - size, np.nanmax(v) + 1.5 * size, size) for v in (x, y))
     grid = Grid(crs, x_edges, y_edges)
     distance, nearest = KDTree(np.c_[x[known], y[known]]).query(np.stack(np.meshgrid(*grid.centres()), axis=-1))

@@ -10,7 +10,7 @@ from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate import grids, wrf
 from otc_dashboard.readers.climate.axes import moves
 from otc_dashboard.readers.climate.clock import Clock
-from otc_dashboard.readers.climate.cubes import MAX_STEPS, Cube
+from otc_dashboard.readers.climate.cubes import Cube
 from otc_dashboard.readers.climate.fields import Sequenced
 from otc_dashboard.records import Ints, fingerprint
 
@@ -22,7 +22,7 @@ def joined(cubes: Sequence[Cube]) -> Cube:
     for cube in cubes[1:]:
         _check_alike(first, cube)
     stamps = np.concatenate([cube.clock.times for cube in cubes])
-    limits.check_count(len(stamps), MAX_STEPS, "time steps", "The climate", "Give the files of fewer years.")
+    limits.check_count(len(stamps), limits.STEPS, "time steps", "The climate", "Give the files of fewer years.")
     owners = np.repeat(np.arange(len(cubes)), [len(cube.clock.times) for cube in cubes])
     steps = np.concatenate([np.arange(len(cube.clock.times)) for cube in cubes])
     times, kept = np.unique(stamps, return_index=True)

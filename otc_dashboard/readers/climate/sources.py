@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from xarray.core import indexing
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate.grids import MAX_CELLS
+from otc_dashboard.readers import limits
 
 LOCK = threading.RLock()
 """The libraries beneath xarray serve one thread at a time."""
@@ -101,7 +101,7 @@ class Source:
 
     def values(self, coordinate: xr.DataArray, *box: slice) -> NDArray[Any]:
         """The unpacked values of a coordinate."""
-        if max(coordinate.variable[(*box, ...)].size, chunk_size(coordinate)) > 4 * MAX_CELLS:
+        if max(coordinate.variable[(*box, ...)].size, chunk_size(coordinate)) > 4 * limits.CELLS:
             raise InputError(f"The coordinate {coordinate.name} is too large to read. Cut the file to your city.")
         with self.file.reading():
             return unpacked(coordinate, np.float64)[(*box, ...)].values

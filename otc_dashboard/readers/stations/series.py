@@ -118,20 +118,19 @@ def _numbers(series: Series, header: str) -> Floats:
 
 
 def _with(series: Series, raw: dict[str, tuple[str, Floats]]) -> Series:
-    values, table = {}, series.table
+    values, table, said = {}, series.table, []
     for variable, (header, stored) in raw.items():
         result, notes = units.converted(stored, variable, header, table.source, table.options)
-        series.notes.extend(notes)
+        said += notes
         if result is not None:
             values[variable] = result
     if not values:
         raise InputError(
             f"{table.source} has no usable temperature, humidity or wind. Its columns are "
-            f"{names.listed(table.headers, 25)}. Name one with --variable air_temperature=COLUMN. "
-            + " ".join(note for note in series.notes if "--unit" in note),
+            f"{names.listed(table.headers, 25)}. Name one with --variable air_temperature=COLUMN. {' '.join(said)}",
             "variable",
         )
-    return replace(series, values=values)
+    return replace(series, values=values, notes=series.notes + said)
 
 
 def _long(series: Series, found: dict[str, list[str]], label: str | None) -> Series:

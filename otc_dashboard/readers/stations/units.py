@@ -22,6 +22,10 @@ def quantity(variable: str) -> Quantity:
     return _COMPASS if variable == DIRECTION else QUANTITIES[variable]
 
 
+def unit_remedy(variable: str) -> str:
+    return f"Give its unit with --unit {variable}=UNIT: {quantity(variable).examples}."
+
+
 def stated_unit(variable: str, header: str, options: ReadOptions) -> str | None:
     """The unit that a header gives, in brackets or as its last words, or else the one that the user gives."""
     known, words = quantity(variable).units, spaced(header).split()
@@ -46,7 +50,7 @@ def converted(
     values = np.where((raw <= -900) | np.isin(raw, _SENTINELS), np.nan, raw)
     if np.isnan(values).all():
         return None, []
-    remedy = f"Give its unit with --unit {variable}=UNIT: {kind.examples}."
+    remedy = unit_remedy(variable)
     unit = "" if variable == DIRECTION else stated_unit(variable, header, options)
     if unit is None and variable == WIND:
         return None, [f"The wind in {source} was left out, because {header} states no unit. {remedy}"]

@@ -7,7 +7,7 @@ import pytest
 import rasterio
 import xarray as xr
 
-from otc_dashboard.readers.climate import read_climate
+from otc_dashboard.readers.climate.reading import read_climate
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import AIR
 

@@ -6,7 +6,7 @@ import thermofeel
 from otc_dashboard.comfort import radiation
 from otc_dashboard.comfort.sun import cos_zenith
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import merge
+from otc_dashboard.readers.climate.merging import merge
 from otc_dashboard.records import AIR, HUMIDITY, RADIANT, WIND
 
 

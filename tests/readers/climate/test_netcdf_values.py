@@ -14,7 +14,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import describe_climate, scratch, stored
+from otc_dashboard.readers.climate import scratch, stored
+from otc_dashboard.readers.describe import describe_climate
 from otc_dashboard.records import AIR, HUMIDITY, WIND
 
 
@@ -195,8 +196,9 @@ def test_chunks_along_the_whole_time_axis_are_read_once(kit, monkeypatch):
 
 def test_plain_netcdf_imports_no_other_backend(kit):
     code = (
-        "import sys; from otc_dashboard.readers import climate, options; "
-        "climate.describe_climate(climate.read_climate(sys.argv[1:], options.ReadOptions())); print(*sys.modules)"
+        "import sys; from otc_dashboard.readers import describe, options; "
+        "from otc_dashboard.readers.climate.reading import read_climate; "
+        "describe.describe_climate(read_climate(sys.argv[1:], options.ReadOptions())); print(*sys.modules)"
     )
     path = kit.save(kit.dataset(t2m=(300, "K")).assign_coords(expver=("time", ["0001", "0005"])))
     modules = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()

@@ -9,7 +9,7 @@ import pytest
 import rasterio.shutil
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import is_climate_file
+from otc_dashboard.readers.climate.formats import is_climate_file
 from otc_dashboard.records import AIR, HUMIDITY, RADIANT, WIND
 
 pytestmark = pytest.mark.filterwarnings("ignore:Consolidated metadata")

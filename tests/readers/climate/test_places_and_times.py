@@ -5,7 +5,8 @@ import pytest
 import xarray as xr
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.climate import describe_climate, read_climate
+from otc_dashboard.readers.climate.reading import read_climate
+from otc_dashboard.readers.describe import describe_climate
 from otc_dashboard.readers.options import ReadOptions
 
 
