@@ -17,10 +17,12 @@ from otc_dashboard.cli.study import study_from, study_options
 @scenario_options
 def serve(host: str, port: int, open_browser: bool, **values: Any) -> None:
     """Run the dashboard. With no files, on the Singapore demo."""
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # its idle threads spin, and take the processors from other users
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and hold up other users
+    from otc_dashboard.web.context import Start
     from otc_dashboard.web.server import run
 
-    study = study_from(values)
-    run(study, scenario_from(values, study), host, port, open_browser)
+    def load() -> Start:
+        study = study_from(values)
+        return Start(study, scenario_from(values, study))
+
+    run(load, host, port, open_browser)

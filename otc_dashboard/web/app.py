@@ -1,5 +1,7 @@
 """Putting the dashboard together."""
 
+from concurrent.futures import Future
+
 from dash import Dash
 
 from otc_dashboard.files import shipped
@@ -14,7 +16,13 @@ from otc_dashboard.web.store import attach_store
 
 
 def create_app(study: Study, scenario: Scenario | None = None, access: Access | None = None) -> Dash:
-    access = access or Access.from_environment()
+    start = Future[Start]()
+    start.set_result(Start(study, scenario or Scenario()))
+    return awaiting_app(start, access or Access.from_environment())
+
+
+def awaiting_app(start: Future[Start], access: Access) -> Dash:
+    """It sends the page at once. Whatever needs the study waits for it."""
     start_log()
     app = Dash(
         __name__,
@@ -27,7 +35,7 @@ def create_app(study: Study, scenario: Scenario | None = None, access: Access | 
         routes_pathname_prefix="/",
         add_log_handler=False,
     )
-    app.server.extensions["otc-start"] = Start(study, scenario or Scenario())
+    app.server.extensions["otc-start"] = start
     attach_store()
     app.layout = shell.layout()
     shell.register(app)

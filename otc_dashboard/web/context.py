@@ -21,7 +21,8 @@ class Start:
 
 
 def start() -> Start:
-    return current_app.extensions["otc-start"]
+    """Waits while the server is still loading it."""
+    return current_app.extensions["otc-start"].result()
 
 
 def study_named(name: str | None) -> Study:

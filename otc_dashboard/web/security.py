@@ -12,6 +12,7 @@ from werkzeug.exceptions import RequestEntityTooLarge, Unauthorized
 from werkzeug.wrappers import Response
 
 from otc_dashboard.web.access import Access, is_direct
+from otc_dashboard.web.context import start
 from otc_dashboard.web.plan.layout import basemap
 
 _log = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ def protect(app: Dash, access: Access) -> None:
     """Call it last: the content policy lists the scripts that the app has by then."""
     server, policy = app.server, _content_policy(app)
     server.before_request_funcs.setdefault(None, []).insert(0, lambda: _admit(access))
-    server.add_url_rule("/health", "health", lambda: {"status": "ok"})
+    server.add_url_rule("/health", "health", _health)
     if access.prefix:
         _mount(server, access.prefix)
 
@@ -46,6 +47,11 @@ def protect(app: Dash, access: Access) -> None:
         elif not is_direct(request):
             del response.headers["Cross-Origin-Opener-Policy"]  # browsers reject it over plain HTTP
         return response
+
+
+def _health() -> dict[str, str]:
+    start()
+    return {"status": "ok"}
 
 
 def _content_policy(app: Dash) -> str:

@@ -5,9 +5,12 @@ import logging
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 import webbrowser
+from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any
 from urllib.parse import quote
 
@@ -15,14 +18,14 @@ import waitress
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
+from werkzeug.exceptions import ServiceUnavailable
 from werkzeug.wrappers import Request
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.plan import make_plan
-from otc_dashboard.planning.scenario import Scenario
-from otc_dashboard.planning.study import Study
 from otc_dashboard.web.access import Access, is_loopback
-from otc_dashboard.web.app import create_app
+from otc_dashboard.web.app import awaiting_app
+from otc_dashboard.web.context import Start
 
 _log = logging.getLogger(__name__)
 _GRACE = 8  # seconds to finish the answers under way; Docker allows 10
@@ -36,22 +39,44 @@ _TUNING = {
 }
 
 
-def run(study: Study, scenario: Scenario, host: str, port: int, open_browser: bool) -> None:
-    """Serve until interrupted. A study or scenario that gives no plan is refused before anything listens."""
-    host = host.strip("[]")
+def run(load: Callable[[], Start], host: str, port: int, open_browser: bool) -> None:
+    """Serve until interrupted. Browsers fetch the page while the study loads; one that gives no plan stops it."""
+    host, start = host.strip("[]"), Future[Start]()
     access = Access.from_environment(public=not is_loopback(host))
-    app = create_app(study, scenario, access)
-    make_plan(study, scenario)
-    listener, channels = _listen(host, port), dict[int, Any]()
+    app, listener, channels = awaiting_app(start, access), _listen(host, port), dict[int, Any]()
     server = waitress.create_server(app.server, channels, sockets=[listener], **_TUNING)
     server.channel_class = _limiting_channel(access)
     stopping = threading.Event()
+    loop = threading.Thread(target=_serve, args=(server, channels, stopping))
+    loop.start()
+    try:
+        _on_signals(signal.default_int_handler)
+        _announce(access, listener, open_browser)
+        start.set_result(_planned(load))
+        while loop.is_alive():
+            time.sleep(0.25)  # on Windows, no signal ends a wait for a thread
+    except KeyboardInterrupt:
+        _log.info("Stopping")
+    finally:
+        _on_signals(lambda *_: os._exit(1))
+        if not start.done():
+            start.set_exception(ServiceUnavailable("The server has stopped. Its log says why."))
+        stopping.set()
+        loop.join()
+
+
+def _on_signals(handler: Callable[..., Any]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: os._exit(1) if stopping.is_set() else stopping.set())
-    _announce(access, listener, open_browser)
-    while not stopping.is_set():
-        wasyncore.loop(0.25, use_poll=True, map=channels, count=1)
-    _finish(server, channels)
+        signal.signal(number, handler)
+
+
+def _planned(load: Callable[[], Start]) -> Start:
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 20)  # so that the threads which send the page get their turns meanwhile
+    start = load()
+    make_plan(start.study, start.scenario)
+    sys.setswitchinterval(usual)
+    return start
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -75,16 +100,21 @@ def _announce(access: Access, listener: socket.socket, open_browser: bool) -> No
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 
-def _finish(server: Any, channels: dict[int, Any]) -> None:
-    _log.info("Stopping")
-    server.accepting, deadline = False, time.monotonic() + _GRACE
+def _serve(server: Any, channels: dict[int, Any], stopping: threading.Event) -> None:
+    while not stopping.is_set():
+        wasyncore.loop(0.25, use_poll=True, map=channels, count=1)
+    server.accepting, deadline = False, threading.Timer(_GRACE, _give_up)
+    deadline.daemon = True
+    deadline.start()
     while any(channel.requests or channel.total_outbufs_len for channel in server.active_channels.values()):
-        if time.monotonic() > deadline:
-            _log.warning("Stopped with work under way")
-            os._exit(0)  # a normal exit would wait for a pass over a large cube
         wasyncore.loop(0.05, use_poll=True, map=channels, count=1)
     server.task_dispatcher.shutdown()
     wasyncore.close_all(channels)
+
+
+def _give_up() -> None:
+    _log.warning("Stopped with work under way")
+    os._exit(0)  # a normal exit would wait for a pass over a large cube
 
 
 def _limiting_channel(access: Access) -> type[HTTPChannel]:
