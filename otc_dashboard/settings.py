@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.wording import large
 
 
 def setting(
@@ -78,6 +79,8 @@ class Settings(BaseModel):
     def _complaint(cls, problem: Mapping[str, Any]) -> str:
         reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
         reason = reason.partition(", unable to parse")[0]
+        if (most := problem.get("ctx", {}).get("le", 0)) >= 1e6:
+            reason = f"it should be at most {f'{most:,.0f}' if most % 1e6 else large(most)}"
         if not problem["loc"]:
             return f"{reason}."
         name, *inner = problem["loc"]

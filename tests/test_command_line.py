@@ -61,6 +61,7 @@ def test_names_stay_text_in_csv():
     [
         (["--budget", "lots"], "Budget cannot be 'lots'"),
         (["--budget", "nan"], "finite"),
+        (["--budget", "1e20"], "at most 10 trillion."),
         (["--gamma", "2"], "less than or equal to 0.4"),
         (["--hours", "25-3"], "such as 11-17"),
         (["--index", "feels-like"], "'heat-index'"),

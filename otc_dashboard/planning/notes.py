@@ -133,6 +133,5 @@ def _index(plan: Plan) -> Iterator[str]:
     if model.fit.rmse > _POOR_FIT:
         yield (
             f"One quadratic follows {model.index.label} only to {model.fit.rmse:.1f} °C over this period; that "
-            "error is "
-            "part of each variance. Narrower dates or hours fit better."
+            "error is part of each variance. Narrower dates or hours fit better."
         )

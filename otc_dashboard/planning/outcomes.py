@@ -60,11 +60,9 @@ class Outcome:
 
 
 def not_entered(scenario: Scenario, names: Sequence[str]) -> list[str]:
-    """Phrases for the settings that are still open."""
-    titles = [str(Scenario.model_fields[name].title) for name in names if getattr(scenario, name) is None]
-    return [
-        f"the city's own {'figure' if len(titles) == 1 else 'figures'} for " + listed([f"“{t}”" for t in titles])
-    ] * bool(titles)
+    """One phrase for the settings that are still open, or none."""
+    titles = [f"“{Scenario.model_fields[name].title}”" for name in names if getattr(scenario, name) is None]
+    return [f"the city's own {'figure' if len(titles) == 1 else 'figures'} for {listed(titles)}"] if titles else []
 
 
 def maturities(plan: Plan) -> Floats:

@@ -8,6 +8,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.files import write_whole
 from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.study import Study
+from otc_dashboard.planning.versions import too_new
 
 FORMAT, VERSION = "otc-dashboard scenario", 1
 PLAN_FORMAT = "otc-dashboard plan"
@@ -55,10 +56,7 @@ def parse_scenario(content: bytes | str) -> SavedScenario:
         document |= {"format": FORMAT, "name": "Exported plan"}
     match document:
         case {"format": str(kind), "version": int(version)} if kind == FORMAT and version > VERSION:
-            raise InputError(
-                f"The scenario has format version {version}, from a newer release; this one reads up to {VERSION}. "
-                "Upgrade OTC Dashboard to open it."
-            )
+            raise too_new("The scenario", version, VERSION)
         case {
             "format": str(kind),
             "version": 1,

@@ -1,7 +1,6 @@
 """A plan in a treasury's terms: what it costs in each year, and what that is worth."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -101,45 +100,3 @@ def treasury_of(plan: Plan) -> Treasury:
     """It reads the climate only for an outcome whose figures have been entered."""
     schedule, work, avoided = _schedule(plan), work_hours(plan), deaths(plan)
     return Treasury(schedule, work, avoided, _worth(plan, schedule, work, avoided))
-
-
-def _spread(values: Floats) -> dict[str, float]:
-    return {"mean": float(values.mean()), "low": float(values.min()), "high": float(values.max())}
-
-
-def treasury_record(plan: Plan) -> dict[str, Any]:
-    """As plain data. A part that cannot be worked out holds only ``needs``."""
-    found = treasury_of(plan)
-    record: dict[str, Any] = {
-        name: {"needs": list(part.items)} if isinstance(part, Needs) else {}
-        for name, part in zip(("cost", "work_hours", "deaths", "benefit_cost"), vars(found).values(), strict=True)
-    }
-    if isinstance(schedule := found.schedule, Schedule):
-        rows = np.column_stack(list(vars(schedule).values())).tolist()
-        record["cost"] = {
-            "present_value": float(plan.amounts.sum().round(2)),
-            "years": [{"year": n, **dict(zip(vars(schedule), row, strict=True))} for n, row in enumerate(rows, 1)],
-        }
-    if isinstance(work := found.work, Outcome):
-        record["work_hours"] = {
-            "days": work.days,
-            "days_a_year": work.year_days,
-            "hours_a_day": work.hours_a_day,
-            "lost": _spread(work.lost),
-            "regained": _spread(work.saved),
-            "regained_by_curve": dict(zip(CURVES, work.saved.tolist(), strict=True)),
-        }
-    if isinstance(avoided := found.deaths, Outcome):
-        record["deaths"] = {
-            "days": avoided.days,
-            "days_a_year": avoided.year_days,
-            "due_to_heat": avoided.lost.item(),
-            "avoided": avoided.saved.item(),
-        }
-    if isinstance(worth := found.worth, Worth):
-        record["benefit_cost"] = {
-            "counts": list(worth.counted),
-            "present_value": _spread(worth.present_value),
-            "ratio": _spread(worth.ratio),
-        }
-    return record

@@ -4,12 +4,17 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
+from otc_dashboard.comfort.work import CURVES
 from otc_dashboard.planning.confidence.ranges import quick_outlook
 from otc_dashboard.planning.notes import plan_notes, unallocated_reason
+from otc_dashboard.planning.outcomes import Needs, Outcome
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scenario_file import PLAN_FORMAT
 from otc_dashboard.planning.scoring import score
-from otc_dashboard.planning.treasury import treasury_record
+from otc_dashboard.planning.treasury import Schedule, Worth, treasury_of
+from otc_dashboard.records import Floats
 from otc_dashboard.views.summary import decision, what_decided
 from otc_dashboard.views.zones import zone_columns
 
@@ -19,6 +24,48 @@ VERSION = 1
 def allocated(plan: Plan) -> float:
     """The sum of the zones' amounts, free of floating-point dust."""
     return round(plan.scenario.budget - plan.unallocated, 2)
+
+
+def _spread(values: Floats) -> dict[str, float]:
+    return {"mean": float(values.mean()), "low": float(values.min()), "high": float(values.max())}
+
+
+def treasury_record(plan: Plan) -> dict[str, Any]:
+    """As plain data. A part that cannot be worked out holds only ``needs``."""
+    found = treasury_of(plan)
+    record: dict[str, Any] = {
+        name: {"needs": list(part.items)} if isinstance(part, Needs) else {}
+        for name, part in zip(("cost", "work_hours", "deaths", "benefit_cost"), vars(found).values(), strict=True)
+    }
+    if isinstance(schedule := found.schedule, Schedule):
+        rows = np.column_stack(list(vars(schedule).values())).tolist()
+        record["cost"] = {
+            "present_value": float(plan.amounts.sum().round(2)),
+            "years": [{"year": n, **dict(zip(vars(schedule), row, strict=True))} for n, row in enumerate(rows, 1)],
+        }
+    if isinstance(work := found.work, Outcome):
+        record["work_hours"] = {
+            "days": work.days,
+            "days_a_year": work.year_days,
+            "hours_a_day": work.hours_a_day,
+            "lost": _spread(work.lost),
+            "regained": _spread(work.saved),
+            "regained_by_curve": dict(zip(CURVES, work.saved.tolist(), strict=True)),
+        }
+    if isinstance(avoided := found.deaths, Outcome):
+        record["deaths"] = {
+            "days": avoided.days,
+            "days_a_year": avoided.year_days,
+            "due_to_heat": avoided.lost.item(),
+            "avoided": avoided.saved.item(),
+        }
+    if isinstance(worth := found.worth, Worth):
+        record["benefit_cost"] = {
+            "counts": list(worth.counted),
+            "present_value": _spread(worth.present_value),
+            "ratio": _spread(worth.ratio),
+        }
+    return record
 
 
 def plan_record(plan: Plan) -> dict[str, Any]:

@@ -13,10 +13,11 @@ from otc_dashboard.views.colours import ACCENT, INK, MUTED
 _FIRST_WIDTH, _WIDTH, _WIDEST = 34, 17, 70
 _TEXT_COLUMNS = 6
 _LINE = 15  # points
+_ALERT = "#8a3410"
 
 _STYLES: Mapping[str, Mapping[str, Any]] = {
     "title": {"bold": True, "font_size": 15, "font_color": ACCENT},
-    "caveat": {"font_color": "#8a3410"},
+    "caveat": {"font_color": _ALERT},
     "section": {"bold": True, "font_size": 13, "font_color": ACCENT},
     "head": {"bold": True, "font_color": "white", "bg_color": ACCENT, "text_wrap": True, "valign": "bottom"},
     "strong": {"bold": True},
@@ -24,7 +25,7 @@ _STYLES: Mapping[str, Mapping[str, Any]] = {
     "lead": {"bold": True, "text_wrap": True},
     "body": {"text_wrap": True},
     "note": {"font_color": MUTED, "text_wrap": True},
-    "warning": {"font_color": "#8a3410", "text_wrap": True},
+    "warning": {"font_color": _ALERT, "text_wrap": True},
 }
 
 

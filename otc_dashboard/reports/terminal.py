@@ -21,6 +21,10 @@ def _printable(text: str) -> str:
     return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
 
 
+def _wrapped(text: str, bullet: str = "") -> str:
+    return textwrap.fill(_printable(text), 100, initial_indent=bullet, subsequent_indent=" " * len(bullet))
+
+
 def _table(table: Table) -> str:
     lines = [[column.label for column in table.columns], [column.unit for column in table.columns]]
     lines += [[cell(column, row.get(column.key)) for column in table.columns] for row in table.rows]
@@ -31,7 +35,8 @@ def _table(table: Table) -> str:
         gap = " " * (widths[place] - _width(text))
         return text + gap if table.columns[place].digits is None else gap + text
 
-    return "\n".join("  ".join(padded(text, place) for place, text in enumerate(line)).rstrip() for line in lines)
+    rows = ("  ".join(padded(text, place) for place, text in enumerate(line)).rstrip() for line in lines)
+    return "\n".join(filter(None, [_wrapped(table.title), *rows, _wrapped(table.caption)]))
 
 
 def as_text(blocks: list[Block]) -> str:
@@ -39,10 +44,7 @@ def as_text(blocks: list[Block]) -> str:
     parts = []
     for block in blocks:
         if isinstance(block, Text) and block.text:
-            indent = "- " if block.tone == "note" else ""
-            parts.append(
-                textwrap.fill(_printable(block.text), 100, initial_indent=indent, subsequent_indent=" " * len(indent))
-            )
+            parts.append(_wrapped(block.text, "- " if block.tone == "note" else ""))
         elif isinstance(block, Figures):
             lines = (
                 f"{item.label}: {item.value}" + (f" ({item.detail})" if item.detail else "") for item in block.items
@@ -54,6 +56,6 @@ def as_text(blocks: list[Block]) -> str:
 
 
 def plan_text(plan: Plan) -> str:
-    table = Table("", [column for column in zone_columns(plan) if column.key in _PRINTED], ranked(plan))
+    table = Table("Zones, by money", [column for column in zone_columns(plan) if column.key in _PRINTED], ranked(plan))
     notes = [Text("Notes:"), *(Text(note, "note") for note in plan_notes(plan))]
     return as_text([Text(f"{decision(plan)} {what_decided(plan)}"), headline_figures(plan), table, *notes])

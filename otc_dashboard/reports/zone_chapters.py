@@ -76,12 +76,8 @@ def appendix_sections(plan: Plan) -> list[Section]:
     blocks: list[Block] = [Text("In order of money, and then of stress."), Table("", _filled(columns, rows), rows)]
     sections = [Section("Risk (STAR) by zone", blocks)] if rows else []
     if np.count_nonzero(plan.amounts) > _SHORT_LIST:
-        sections.insert(
-            0,
-            Section(
-                "Money by zone", [replace(_money_table(plan, _LONG_LIST, "The workbook lists the others."), title="")]
-            ),
-        )
+        money = replace(_money_table(plan, _LONG_LIST, "The workbook lists the others."), title="")
+        sections.insert(0, Section("Money by zone", [money]))
     return sections
 
 

@@ -1,31 +1,22 @@
 """Is the mathematics right? The surrogate, the distribution and the error model, each against what it stands for."""
 
-from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
 
-from otc_dashboard.planning.assessment import Assessment
-from otc_dashboard.planning.cache import local_stage
-from otc_dashboard.planning.confidence.exact import ExactZones, simulate_zones
+from otc_dashboard.planning.confidence.checks import LEVELS, SLIGHT, gaps_of, simulated_zone, station_errors
+from otc_dashboard.planning.confidence.exact import ExactZones
 from otc_dashboard.planning.defaults import OWN
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.records import VARIABLES, Floats, Ints, Stations
-from otc_dashboard.risk.series import autocorrelation, lasting_steps
 from otc_dashboard.views.blocks import Block, Chart, Mark, Section, Series, Text, numbers
 from otc_dashboard.views.colours import ACCENT, INK, MUTED
 from otc_dashboard.views.terms import Terms, capital
 from otc_dashboard.wording import count, fixed, percent, rounded
 
-MEANS_AGREE, SPREADS_AGREE = 0.15, 0.1
-"""°C between a simulated and an analytic mean, and the share between their standard deviations."""
-
 _CLOSE_FIT, _FAIR_FIT = 0.5, 1.0  # °C
-_POINTS, _DRAWS, _BINS, _LAGS, _FEWEST_ERRORS = 500, 4096, 30, 48, 100
-_LEVELS: Floats = np.r_[0.005, np.linspace(0.01, 0.99, 50), 0.995]
-_NORMAL = np.array([NormalDist().inv_cdf(level) for level in _LEVELS])
-_DAILY = 0.2
-_SLIGHT = 1e-3  # °C
+_POINTS, _BINS = 500, 30
+_NEAR_NORMAL, _DAILY = 0.1, 0.2
 
 
 def against_diagonal(title: str, x_label: str, y_label: str, points: Series, caption: str = "") -> Chart:
@@ -37,7 +28,7 @@ def against_diagonal(title: str, x_label: str, y_label: str, points: Series, cap
 def surrogate_blocks(plan: Plan) -> list[Block]:
     assert plan.assessment.model is not None
     fit, name = plan.assessment.model.fit, "your table" if plan.scenario.index == OWN else Terms(plan).index
-    if fit.rmse < _SLIGHT:
+    if fit.rmse < SLIGHT:
         return [Text(f"The surrogate is exact: a quadratic reproduces {name}.", "lead")]
     errors = fit.held_out - fit.values
     verdict = "is close" if fit.rmse <= _CLOSE_FIT else "is fair" if fit.rmse <= _FAIR_FIT else "is rough"
@@ -60,91 +51,80 @@ def surrogate_blocks(plan: Plan) -> list[Block]:
 
 def agreement(plan: Plan, zones: Ints, exact: ExactZones) -> tuple[bool, str]:
     """Whether these zones' simulated means and spreads agree with the analytic ones, and how far apart they are."""
-    analytic = plan.assessment.risk.zones[zones]
-    gap = float(np.nanmax(np.abs(exact.mean - analytic.mean), initial=0))
-    spread = np.sqrt(analytic.variance)
-    apart = np.abs(np.sqrt(exact.variance) - spread)
-    ratio = float(np.nanmax(apart / np.maximum(spread, _SLIGHT), initial=0))
-    most = "at most " if len(zones) > 1 else ""
-    words = f"The means differ by {most}{fixed(gap, 2)} °C and the standard deviations by {most}{percent(ratio)}."
-    if ratio > SPREADS_AGREE and np.nansum(analytic.variance - exact.variance) > 0:
+    gaps, most = gaps_of(plan.assessment, zones, exact), "at most " if len(zones) > 1 else ""
+    words = (
+        f"The means differ by {most}{fixed(gaps.means, 2)} °C and the standard deviations by "
+        f"{most}{percent(gaps.spreads)}."
+    )
+    if gaps.formula_is_wider:
         words += " The formula is the wider, as it also allows for the surrogate's error."
-    return gap <= MEANS_AGREE and ratio <= SPREADS_AGREE, words
-
-
-@local_stage
-def _one_zone(assessment: Assessment, zone: int) -> ExactZones:
-    return simulate_zones(assessment, np.array([zone]), "sobol", _DRAWS, 0)
+    return gaps.are_small, words
 
 
 def distribution_blocks(plan: Plan) -> list[Block]:
     """For the zone with most money, or else most people."""
     zone = int(np.lexsort((plan.zoning.total(plan.zoning.exposed), plan.amounts, plan.known))[-1])
-    exact, analytic = _one_zone(plan.assessment, zone), plan.assessment.risk.zones[zone : zone + 1]
+    exact, analytic = simulated_zone(plan.assessment, zone), plan.assessment.risk.zones[zone : zone + 1]
     if np.isnan(exact.mean[0]):
         return [Text(f"{plan.zoning.names[zone]} has too few values to simulate.", "lead")]
     agrees, gaps = agreement(plan, np.array([zone]), exact)
     lead = Text(
         f"The formula {'agrees with' if agrees else 'departs from'} simulation. In {plan.zoning.names[zone]}, the "
-        f"generalized chi-squared is set against {_DRAWS:,} draws of the exact index. {gaps}",
+        f"generalized chi-squared is set against {exact.values.shape[1]:,} draws of the exact index. {gaps}",
         "lead",
     )
-    if exact.variance[0] < _SLIGHT**2:
+    if exact.variance[0] < SLIGHT**2:
         return [lead, Text("With no climate error, the exact index has no spread to show.", "note")]
     values, label = exact.values[0].astype(float), f"The zone's mean {Terms(plan).index} (°C)"
     heights, edges = np.histogram(values, _BINS, density=True)
     reach = 4 * np.sqrt(max(analytic.variance[0], exact.variance[0]))
     grid = np.linspace(min(analytic.mean[0], exact.mean[0]) - reach, max(analytic.mean[0], exact.mean[0]) + reach, 161)
     density, cdf = (curve[0] for curve in analytic.curves(grid[None]))
-    simulated, middles = np.quantile(values, _LEVELS), (edges[:-1] + edges[1:]) / 2
+    simulated, middles = np.quantile(values, LEVELS), (edges[:-1] + edges[1:]) / 2
 
     def both(kind: Literal["bar", "points"], x: Floats, y: Floats, curve: Floats) -> list[Series]:
         formula = Series("Formula", "line", grid.tolist(), numbers(curve), colour=INK)
         return [Series("Simulated", kind, x.tolist(), numbers(y)), formula]
 
-    pairs = Series("Quantiles", "points", np.interp(_LEVELS, cdf, grid).tolist(), numbers(simulated))
+    pairs = Series("Quantiles", "points", np.interp(LEVELS, cdf, grid).tolist(), numbers(simulated))
     return [
         lead,
         Chart("Density", label, "Density (per °C)", both("bar", middles, heights, density)),
-        Chart("Cumulative distribution", label, "Chance (%)", both("points", simulated, 100 * _LEVELS, 100 * cdf)),
+        Chart("Cumulative distribution", label, "Chance (%)", both("points", simulated, 100 * LEVELS, 100 * cdf)),
         against_diagonal("Q-Q plot", "Formula (°C)", "Simulated (°C)", pairs),
     ]
 
 
 def _station_blocks(stations: Stations, variable: str) -> list[Block]:
-    errors, (label, unit) = stations.values[variable], VARIABLES[variable]
-    known = errors[np.isfinite(errors)]
-    if len(known) < _FEWEST_ERRORS or not known.std():
+    if (errors := station_errors(stations, variable)) is None:
         return []
-    seen, normal = np.quantile(known, _LEVELS), known.mean() + known.std() * _NORMAL
-    tails = (seen[-2] - seen[1]) / (normal[-2] - normal[1]) - 1
+    (label, unit), tails, lasting, correlation = (
+        VARIABLES[variable],
+        errors.tails,
+        errors.lasting_steps,
+        errors.correlation,
+    )
     shape = (
         "are close to normal"
-        if abs(tails) <= 0.1
+        if abs(tails) <= _NEAR_NORMAL
         else f"have {'heavier' if tails > 0 else 'lighter'} tails than the normal that is assumed: their 1 in 100 "
         f"extremes lie {percent(abs(tails))} {'farther out' if tails > 0 else 'farther in'}"
     )
-    hours = (stations.times - stations.times[0]) / np.timedelta64(1, "h")
-    correlation = autocorrelation(errors, np.round(hours / stations.step_hours).astype(int), _LAGS)
-    lasting = lasting_steps(correlation)
     memory = (
         "Beyond each station's lasting error they are independent in time, as assumed."
         if lasting < 2
         else f"They persist for about {rounded(lasting * stations.step_hours, 2)} hours, though they are taken as "
         "independent, so the variance of a window only a few times that long is understated."
     )
-    lags = (np.arange(_LAGS + 1) * stations.step_hours).tolist()
+    lags = (np.arange(len(correlation)) * stations.step_hours).tolist()
     if stations.step_hours < 24 and (daily := np.interp(24, lags, correlation, right=0)) > _DAILY:
         memory += (
             f" They recur from day to day (correlation {fixed(daily, 2)}): for a few hours of each day, more of the "
             "error lasts than the shared fraction says."
         )
-    pairs = Series("Quantiles", "points", normal.tolist(), numbers(seen))
+    pairs = Series("Quantiles", "points", errors.normal.tolist(), numbers(errors.seen))
     return [
-        Text(
-            f"Errors of {label} at {count(int(np.isfinite(errors).any(axis=0).sum()), 'station')} {shape}. {memory}",
-            "lead",
-        ),
+        Text(f"Errors of {label} at {count(errors.stations, 'station')} {shape}. {memory}", "lead"),
         against_diagonal(
             f"{capital(label)}: Q-Q plot of station errors", f"Normal ({unit})", f"Observed ({unit})", pairs
         ),
@@ -160,8 +140,7 @@ def _station_blocks(stations: Stations, variable: str) -> list[Block]:
 
 
 def station_blocks(plan: Plan) -> list[Block]:
-    stations = plan.study.residuals
-    variables = [variable for variable in plan.assessment.index.variables if stations and variable in stations.values]
+    stations, variables = plan.study.residuals, plan.assessment.index.variables
     blocks = [block for variable in variables if stations for block in _station_blocks(stations, variable)]
     return blocks or [
         Text("The climate error is not checked here: the study has no stations. Add some on the Data page.", "note")

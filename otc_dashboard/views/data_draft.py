@@ -1,13 +1,12 @@
-"""A first reading of dropped files: what each is, and either their problems or what was understood."""
+"""What a first reading of dropped files shows: either their problems or what was understood."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.planning.importing import Given, exported_study
-from otc_dashboard.planning.loading import Loading
-from otc_dashboard.planning.store.archive import read_entry
-from otc_dashboard.readers.kinds import Role
+from otc_dashboard.planning.draft import Roles, first_reading
+from otc_dashboard.planning.importing import Given
+from otc_dashboard.planning.study import Study
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import Progress
 from otc_dashboard.views.blocks import Section, Text
@@ -16,9 +15,9 @@ from otc_dashboard.views.data import study_sections
 
 @dataclass(frozen=True)
 class Draft:
-    """``roles`` has None for a file that could not be told. ``labels`` are the study's caveats."""
+    """``labels`` are the study's caveats."""
 
-    roles: dict[str, Role | None]
+    roles: Roles
     problems: Sequence[InputError] = ()
     name: str = ""
     sections: Sequence[Section] = ()
@@ -26,17 +25,9 @@ class Draft:
 
 
 def draft_of(files: Given, options: ReadOptions, progress: Progress) -> Draft:
-    roles: dict[str, Role | None] = {}
-    loading = Loading(options, lambda message: progress(0.5, message))
-    try:
-        if exported := exported_study(files):
-            entry = read_entry(exported)
-            return Draft({}, (), entry.name, [Section("An exported study", [Text(f"It holds {entry.summary}.")])])
-        for done, (path, role) in enumerate(files):
-            progress(0.4 * done / len(files), f"Looking at {path.name}")
-            roles[path.name] = loading.add(path, role)
-        study = loading.study()
-        progress(0.8, "Looking over the climate")
-        return Draft(roles, (), study.name, study_sections(study), study.labels)
-    except InputError as error:
-        return Draft(roles, getattr(error, "problems", [error]))
+    roles, found = first_reading(files, options, progress)
+    if isinstance(found, InputError):
+        return Draft(roles, getattr(found, "problems", [found]))
+    if isinstance(found, Study):
+        return Draft(roles, (), found.name, study_sections(found), found.labels)
+    return Draft(roles, (), found.name, [Section("An exported study", [Text(f"It holds {found.summary}.")])])

@@ -114,8 +114,7 @@ def utility_section(plan: Plan) -> Section:
     excess, worth = utility_curve(plan, now)
     lead = (
         f"At γ = {now:g}, a degree of {terms.cooling} counts {worth[-1]:.2f} times as much at {excess[-1]:g} °C "
-        "beyond the "
-        f"threshold as at {excess[-1] / 2:g} °C. A lower γ lets {terms.heat} count for more against density."
+        f"beyond the threshold as at {excess[-1] / 2:g} °C. A lower γ lets {terms.heat} count for more against density."
     )
     chart = Chart(
         "The utility curve", "Beyond the threshold (°C)", f"Worth of a degree of {terms.cooling}", series, sets="gamma"

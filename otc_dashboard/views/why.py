@@ -66,8 +66,8 @@ def _standing(plan: Plan, zone: int, standing: Standing) -> list[str]:
     excess = row["mean"] - scenario.threshold
     sentences = [
         f"Its {terms.index} averages {fixed(row['mean'], 1)} °C, {fixed(abs(excess), 1)} "
-        f"{'above' if excess > 0 else 'below'} "
-        f"the threshold, so a degree of {terms.cooling} counts {_against(standing.heat[zone])} in the city as a whole."
+        f"{'above' if excess > 0 else 'below'} the threshold, so a degree of {terms.cooling} counts "
+        f"{_against(standing.heat[zone])} in the city as a whole."
     ]
     if row["population"]:
         weighted = f", weighted by {plan.trait.name}," if plan.trait else ""

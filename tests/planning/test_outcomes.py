@@ -15,7 +15,8 @@ from otc_dashboard.comfort.work import work_capacity
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning import daily_means, passes
 from otc_dashboard.planning.outcomes import deaths, work_hours
-from otc_dashboard.planning.treasury import treasury_of, treasury_record
+from otc_dashboard.planning.treasury import treasury_of
+from otc_dashboard.reports.record import treasury_record
 from otc_dashboard.views.blocks import Figures
 from otc_dashboard.views.measures_treasury import treasury_section
 from tests.worlds import box, climate, exact, steps, study

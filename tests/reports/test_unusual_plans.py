@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from otc_dashboard.reports.terminal import as_text
 from otc_dashboard.views.benefits import against_alternatives, benefit_sections
-from otc_dashboard.views.blocks import Map
+from otc_dashboard.views.blocks import Column, Map, Table
 from otc_dashboard.views.comparison import comparison
 from otc_dashboard.views.summary import degree_range, headline_figures
 from otc_dashboard.views.zones import zone_map
@@ -44,6 +45,11 @@ def test_the_headline_and_the_alternatives_give_one_ratio_of_benefits():
     own, rival = rows["This plan"], rows["By population"]
     assert headline_figures(made).items[-1].value == f"{rival['advantage']:.2f} × benefit"
     assert abs(own["objective"] / rival["objective"] - rival["advantage"]) > 0.1
+
+
+def test_a_table_in_the_terminal_has_its_title_and_caption():
+    table = Table("Stations", [Column("name", "Name")], [{"name": "Bern"}], "Measured hours only.")
+    assert as_text([table]).splitlines() == ["Stations", "Name", "Bern", "Measured hours only."]
 
 
 def test_a_range_narrower_than_its_digits_is_one_figure():

@@ -39,11 +39,11 @@ def ranked_sources(plan: Plan) -> list[Source]:
     from scipy.stats import sobol_indices  # slow to import
 
     doubts = doubts_of(plan)
-    bought, size = Bought.of(plan, doubts, plan.split).thinned(_ENTRIES), _DRAWS
+    bought = Bought.of(plan, doubts, plan.split).thinned(_ENTRIES)
     rows = [row for row, (measure, _) in enumerate(doubts.ranged) if measure in bought.measure]
-    points = next(sobol_normals(2 * len(rows) + 2, size, size, np.random.default_rng(0)))
-    figures = np.zeros((2, len(doubts.ranged), size))
-    figures[:, rows] = points[: 2 * len(rows)].reshape(2, len(rows), size)
+    points = next(sobol_normals(2 * len(rows) + 2, _DRAWS, _DRAWS, np.random.default_rng(0)))
+    figures = np.zeros((2, len(doubts.ranged), _DRAWS))
+    figures[:, rows] = points[: 2 * len(rows)].reshape(2, len(rows), _DRAWS)
     errors = [doubts.quick.errors.take(np.argsort(np.argsort(row)) // 2, axis=-1) for row in points[-2:]]
     people = bought.weight / plan.zoning.exposed[bought.piece].clip(1e-300) * plan.problem.people[bought.piece]
 
@@ -64,7 +64,7 @@ def ranked_sources(plan: Plan) -> list[Source]:
     if first[0].std() <= _CERTAIN * abs(first[0].mean()):
         return []
     mixed = np.array([outcomes(*group) for group in groups.values()])
-    found = sobol_indices(func={"f_A": first, "f_B": outcomes(rows, components), "f_AB": mixed}, n=size)
+    found = sobol_indices(func={"f_A": first, "f_B": outcomes(rows, components), "f_AB": mixed}, n=_DRAWS)
     total, alone = (np.clip(shares, 0, 1).reshape(2, -1) for shares in (found.total_order, found.first_order))
     shares = np.column_stack([total[0], np.minimum(alone[0], total[0]), total[1]]).tolist()
     sources = [Source(*name, *row) for name, row in zip(groups, shares, strict=True) if max(row) > _CERTAIN**2]

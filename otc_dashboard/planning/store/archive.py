@@ -23,6 +23,7 @@ from otc_dashboard.planning.store.checks import check_study
 from otc_dashboard.planning.store.cubes import Progress, stamp_of
 from otc_dashboard.planning.store.records import Reader, Writer
 from otc_dashboard.planning.study import Study
+from otc_dashboard.planning.versions import too_new
 from otc_dashboard.planning.window import clock_of
 from otc_dashboard.readers import archives, limits
 from otc_dashboard.records import fingerprint
@@ -96,10 +97,7 @@ def _entry(archive: zipfile.ZipFile, source: str | None = None) -> Entry:
     if about["format"] != FORMAT or about["version"] < 1:
         raise ValueError("another format")
     if source and about["version"] > VERSION:
-        raise InputError(
-            f"{source} has format version {about['version']}, from a newer release; this one reads up to {VERSION}. "
-            "Upgrade OTC Dashboard to open it."
-        )
+        raise too_new(source, about["version"], VERSION)
     return Reader(archive)(Entry, {name: about[name] for name in Entry.__annotations__})
 
 

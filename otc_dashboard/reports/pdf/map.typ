@@ -33,8 +33,8 @@
   ))
 }
 
-#let map(it, tallest: 205pt) = block(breakable: false, width: 100%, above: 15pt, {
+#let map(it) = block(breakable: false, width: 100%, above: 15pt, {
   block-title(it.title)
-  layout(size => sized-map(it, size.width, tallest))
+  layout(size => sized-map(it, size.width, 205pt))
   small-print(it.caption)
 })

@@ -21,11 +21,13 @@
   }
 }
 
-#let point-label(it, width, height) = {
+// Labels are (x, y, body), for `uncrowded`. A bar's value steps over an upright mark that would cross it.
+#let point-label(it, marks, width, height) = {
   let body = clipped(it.text, 90pt)
   let (x, y, size) = (it.at.at(0) * width, (1 - it.at.at(1)) * height, measure(body))
   if it.side == "right" {
-    (x + 3pt, y - size.height / 2, box(fill: white, outset: 1pt, body))
+    let crossing = marks.filter(m => m.upright).map(m => m.at * width).filter(at => at < x + size.width + 5pt)
+    (calc.max(x, ..crossing) + 3pt, y - size.height / 2, box(fill: white, outset: 1pt, body))
   } else if it.side == "above" {
     (x - size.width / 2, y - size.height - 3pt, body)
   } else {
@@ -44,17 +46,20 @@
   } else { (width - size.width, (1 - it.at) * height - size.height - 3pt, body) }
 }
 
+// What lies between the axes: grid lines, shapes, marks and labels.
 #let area(it, width, height) = box(width: width, height: height, {
   let across(at, stroke) = place(dy: (1 - at) * height, line(length: width, stroke: stroke))
   let upright(at, stroke) = place(dx: at * width, line(length: height, angle: 90deg, stroke: stroke))
-  let grid-pen(label) = if label.match(regex("^0(\.0*)?$")) == none { 0.4pt + faint } else { 0.6pt + rule }
+  let is-zero(label) = label.match(regex("^0(\.0*)?$")) != none
+  let grid-pen(label) = if is-zero(label) { 0.6pt + rule } else { 0.4pt + faint }
   if not it.left.named { for (at, label) in it.left.ticks { across(at, grid-pen(label)) } }
   if not it.bottom.named { for (at, label) in it.bottom.ticks { upright(at, grid-pen(label)) } }
   for each in it.shapes { shape(each, width, height) }
   for mark in it.marks {
     (if mark.upright { upright } else { across })(mark.at, (paint: muted, thickness: 0.7pt, dash: "densely-dotted"))
   }
-  uncrowded(it.marks.map(m => mark-label(m, width, height)) + it.labels.map(l => point-label(l, width, height)))
+  let labels = it.labels.map(label => point-label(label, it.marks, width, height))
+  uncrowded(it.marks.map(mark => mark-label(mark, width, height)) + labels)
 })
 
 // Names wrap in their slots where their words fit; otherwise some are skipped.
@@ -71,7 +76,8 @@
   }
 }
 
-#let plot(it, row: 14pt, tall: 108pt) = block(breakable: false, width: 100%, above: 15pt, {
+// Its height is a `row` for each name on the left, or else fixed.
+#let plot(it, row: 14pt) = block(breakable: false, width: 100%, above: 15pt, {
   block-title(it.title)
   set text(small)
   set par(leading: 0.45em, spacing: 5pt)
@@ -80,7 +86,7 @@
     let gutter = calc.max(0pt, ..ticks.map(((_, body)) => measure(body).width)) + 5pt
     let ends = it.labels.filter(label => label.side == "right").map(label => measure(label.text).width + 3pt)
     let rows = ticks.len()
-    let height = if it.left.named { rows * if rows > 16 { 9pt } else { row } } else { tall }
+    let height = if it.left.named { rows * if rows > 16 { 9pt } else { row } } else { 108pt }
     let width = size.width - gutter - calc.max(9pt, ..ends)
     if it.left.label != "" { block(below: 0pt, text(fill: muted, it.left.label)) }
     v(if it.marks.len() > 0 or not it.left.named { 11pt } else { 3pt })

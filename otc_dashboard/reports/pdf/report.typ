@@ -1,4 +1,5 @@
 // The pages of a report. All its words arrive as JSON strings, which typst never reads as markup.
+// Here and in the files beside this one, `it` is a block as document.py, charts.py or maps.py describes it.
 #import "theme.typ": *
 #import "map.typ": map, sized-map
 #import "plot.typ": plot
@@ -48,6 +49,7 @@
   block(width: 100%, fill: rgb("#fdf1e7"), inset: 7pt, radius: 2pt, text(fill: rgb("#8a3410"), it.text))
 } else { par(it.text) })
 
+// Three or four abreast, whichever fills the last row better.
 #let figures(it) = block(above: 14pt, below: 14pt, breakable: false, grid(
   columns: (1fr,) * if it.items.len() in (1, 2, 3, 5, 6) { 3 } else { 4 },
   gutter: 6pt,
@@ -63,6 +65,7 @@
 
 #let draw(it) = (text: paragraph, figures: figures, table: data-table, plot: plot, map: map).at(it.type)(it)
 #let beside(..parts) = block(above: 17pt, breakable: false, grid(columns: (1fr, 1fr), column-gutter: 20pt, ..parts))
+// Only a heat map's legend has a title, and a heat map needs the whole width.
 #let narrow(it) = it.type == "plot" and it.legend_title == ""
 
 // Charts go two abreast, and a section of one paragraph and one chart has them side by side.
@@ -105,8 +108,9 @@
   if it.map != none {
     block-title(it.map.title)
     let rest = if it.chart != none { beside(plot(it.chart, row: 15pt), points.join()) }
+    let legend-height = 46pt
     block(height: 1fr, width: 100%, above: 0pt, layout(size => {
-      sized-map(it.map, size.width, size.height - measure(rest, width: size.width).height - 46pt)
+      sized-map(it.map, size.width, size.height - measure(rest, width: size.width).height - legend-height)
       rest
     }))
   } else {
@@ -114,12 +118,14 @@
     if it.chart != none { plot(it.chart, row: 17pt) }
     v(1fr)
   }
+  // The contents go on the first page where it has room.
   let full = it.map != none and it.chart != none
   if full { pagebreak() + contents } else { contents + pagebreak() }
 }
 
 #masthead
 #if report.front != none { front(report.front) }
+// A chapter of one section takes that section's title.
 #for chapter in report.chapters {
   let alone = chapter.sections.len() == 1
   let name = if alone and chapter.title != "" and chapter.sections.first().title != "" {

@@ -9,7 +9,8 @@
 // Text that follows a number stands this many paddings further off.
 #let indent(columns, x) = if x > 0 and columns.at(x - 1).numeric and not columns.at(x).numeric { 2 } else { 0 }
 
-// The least that a column can do with, and what it needs in order not to wrap. Needs context.
+// A column's widths: the `least` it can do with, that with some air, with no cell wrapped (`whole`), and with no
+// heading wrapped either (`easy`). Needs context.
 #let needs(column, indent) = {
   let head = widest((..column.label.split(), column.unit), 600)
   let whole = calc.max(head, widest(column.longest, 600))
@@ -38,6 +39,7 @@
   found.map(width => width + calc.max(room - found.sum(), 0pt) / found.len())
 }
 
+// `columns` are widths, and `gap` is the padding beside a cell.
 #let cells(it, columns, gap) = {
   let head(column) = {
     text(weight: 600, column.label)
