@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -46,10 +46,16 @@ def fingerprint(*parts: Any) -> str:
     digest = hashlib.blake2b(digest_size=16)
     for part in parts:
         if isinstance(part, np.ndarray):
-            part = repr((part.dtype, part.shape)).encode() + part.tobytes()
+            part = _layout(part.dtype, part.shape) + part.tobytes()
         content = part if isinstance(part, bytes) else repr(part).encode()
         digest.update(len(content).to_bytes(8) + content)
     return digest.hexdigest()
+
+
+@lru_cache(maxsize=256)
+def _layout(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    """Writing out a dtype takes longer than hashing a small array."""
+    return repr((dtype, shape)).encode()
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,6 +67,10 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
+    def __repr__(self) -> str:
+        """The cache's keys are made of this, and pydantic's own takes several times as long."""
+        return f"{type(self).__name__}(**{vars(self)!r})"
+
     @classmethod
     def checked(cls, values: Any) -> Self:
         """Validate what a user gave, and say what is wrong in terms of the settings' labels."""

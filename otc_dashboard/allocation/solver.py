@@ -169,8 +169,8 @@ def _price_for(demand: Callable[[Floats], tuple[Floats, Floats]], amount: Floats
     """The prices, below ``top``, at which falling demands equal their amounts."""
     high, low = top, top - 2
     for _ in range(64):
-        short = demand(low)[0] < amount
-        if not short.any():
+        spend, fall = demand(low)
+        if not (short := spend < amount).any():
             break
         high, low = np.where(short, low, high), np.where(short, top - 3 * (top - low), low)
 
@@ -178,4 +178,8 @@ def _price_for(demand: Callable[[Floats], tuple[Floats, Floats]], amount: Floats
         spend, fall = demand(price)
         return amount - spend, fall
 
-    return rising_root(unspent, low, high, (low + high) / 2, _PRECISION * amount)
+    # Demand grows about as a power of the distance below the top, which gives the first guess.
+    with np.errstate(all="ignore"):
+        guess = top - (top - low) * (amount / spend) ** (spend / (fall * (top - low)))
+    start = np.where((guess > low) & (guess < high), guess, (low + high) / 2)
+    return rising_root(unspent, low, high, start, _PRECISION * amount)

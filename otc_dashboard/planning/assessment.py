@@ -42,9 +42,7 @@ class Model:
 
     @property
     def fit(self) -> Fit:
-        if not self.moments.inhabited.size:
-            return self.fit_elsewhere
-        return fitted(self.study, self.index.name, self.moments.inhabited, self.added, self.varied)
+        return _fit(self)
 
     @property
     def fit_elsewhere(self) -> Fit:
@@ -75,6 +73,15 @@ class Model:
 @stage
 def _moments(study: Study, index: str, steps: Ints) -> Moments:
     return gather_moments(study, index_named(study, index), steps, clock_of(study).daylight)
+
+
+@local_stage
+def _fit(model: Model) -> Fit:
+    """Found by the model's key, which is quicker than by the points."""
+    points = model.moments.inhabited
+    return (
+        fitted(model.study, model.index.name, points, model.added, model.varied) if points.size else model.fit_elsewhere
+    )
 
 
 @dataclass(frozen=True, eq=False)

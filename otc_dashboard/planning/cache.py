@@ -73,8 +73,7 @@ def forget() -> None:
 
 def content_key(*parts: Any) -> str:
     """Records stand for themselves by their ``key``, and a stored study also by its ``seal``."""
-    seals = filter(None, (getattr(part, "seal", "") for part in parts))
-    return fingerprint(*(getattr(part, "key", part) for part in parts), *seals)
+    return fingerprint(*(part.key + getattr(part, "seal", "") if hasattr(part, "key") else part for part in parts))
 
 
 def _keyed(function: Callable[P, R], shared: bool) -> Callable[P, R]:
