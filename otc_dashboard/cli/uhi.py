@@ -60,7 +60,8 @@ def _show(out: tuple[Path, ...], sections: Sequence["Section"], table: "Table", 
 
 def _show_learned(learned: "Learned", values: dict[str, Any]) -> None:
     from otc_dashboard.planning.heat_island.saved import write_model
-    from otc_dashboard.views.heat_island.models import learned_json, learned_section, model_table
+    from otc_dashboard.reports.heat_island import learned_json
+    from otc_dashboard.views.heat_island.models import learned_section, model_table
 
     if values.get("save_model"):
         write_model(learned, content := io.BytesIO())
@@ -72,7 +73,8 @@ def _show_learned(learned: "Learned", values: dict[str, Any]) -> None:
 @stacked(stations, report_out, options_for(MeasureSettings), read_options)
 def metrics(out: tuple[Path, ...], **values: Any) -> None:
     """Intensity and degree-hours by station, season and year."""
-    from otc_dashboard.views.heat_island.measured import measured_json, measured_section, station_table
+    from otc_dashboard.reports.heat_island import measured_json
+    from otc_dashboard.views.heat_island.measured import measured_section, station_table
 
     island = _island({**values, "target": "degree-hours"})
     _show(out, [measured_section(island)], station_table(island.measured), measured_json(island.measured))

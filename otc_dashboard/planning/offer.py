@@ -16,7 +16,7 @@ from otc_dashboard.records import Floats
 
 GENERIC = "Generic measure"
 _ROUNDING = 1e-7  # °C
-_SUNLIT_SHARE = 0.5  # of a daily or monthly mean
+SUNLIT_SHARE = 0.5  # of a daily or monthly mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,13 +82,17 @@ def _catalogue_offer(
                         f"of {zoning.names[zone]}. Give capacities in {measure.unit}."
                     )
                 per_km2[zone, column] = units / zoning.area[zone]
-    cover = per_km2[pieces.zone] * [measure.unit_area / 1e6 for measure in measures]
-    air = cover / 0.1 * [measure.air for measure in measures]
-    radiant = np.minimum(cover * [measure.use for measure in measures], 1) * [measure.radiant for measure in measures]
+    air, radiant = doses(measures, per_km2[pieces.zone]) * np.array([[m.air, m.radiant] for m in measures]).T[:, None]
     effect, by_day, by_night = (-sign * change for change in index_changes(assessment, air, radiant))
     unit_cost = np.array([cost_over_horizon(measure, horizon, discount_rate) for measure in measures])
     cost = per_km2[pieces.zone] * pieces.area[:, None] * unit_cost
     return Offer(measures, effect, by_day, by_night, cost, unit_cost, air, radiant)
+
+
+def doses(measures: tuple[Measure, ...], per_km2: Floats) -> Floats:
+    """(2, pieces, measures): how many times a measure's air and radiant figures count, at so many units per km²."""
+    cover = per_km2 * [measure.unit_area / 1e6 for measure in measures]
+    return np.array([cover / 0.1, np.minimum(cover * [measure.use for measure in measures], 1)])
 
 
 def index_changes(assessment: Assessment, air: Floats, radiant: Floats) -> tuple[Floats, Floats, Floats]:
@@ -103,7 +107,7 @@ def index_changes(assessment: Assessment, air: Floats, radiant: Floats) -> tuple
     day = footprint.pieces @ moments.daylight
     elsewhere = model.is_elsewhere(footprint.pieces)[:, None]
     if climate_of(model.study).resolution != "hours":
-        radiant = radiant * _SUNLIT_SHARE
+        radiant = radiant * SUNLIT_SHARE
 
     def change(sums: Floats, radiant: Floats) -> Floats:
         present = sums[:, :1] > 1e-9 * total[:, :1]

@@ -91,10 +91,10 @@ def _scores(plan: Plan, title: str, splits: dict[str, Split], caption: str) -> T
         reached_column(plan),
         Column(
             "advantage",
-            "This plan's benefit",
+            "This plan against it",
             "×",
             2,
-            f"Over the split's. Benefit is {terms.cooling} weighted by need.",
+            f"The ratio of their benefits: {terms.cooling} weighted by need.",
         ),
         Column("objective", _SCORE, "", 4, "The benefit less c times its variance. Not °C."),
     ]

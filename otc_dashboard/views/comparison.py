@@ -35,7 +35,7 @@ def _figures(plan: Plan) -> dict[str, str]:
 
 def _by_tile(plans: tuple[Plan, Plan], people: Layer, tiles: Tiles) -> _Places:
     def total(plan: Plan, values: Floats) -> Floats:
-        return np.bincount(plan.zoning.pieces.tile + 1, values, len(tiles.shapes) + 1)[1:]
+        return np.bincount(plan.zoning.pieces.tile + 1, values, len(tiles.shapes) + 1)[1:].astype(float)
 
     known = np.any([total(plan, plan.known[plan.zoning.pieces.zone].astype(float)) for plan in plans], axis=0)
     spent = np.array([total(plan, plan.split.spend.sum(axis=1)) for plan in plans])

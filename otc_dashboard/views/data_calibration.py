@@ -7,7 +7,7 @@ from otc_dashboard.planning.site import climate_of
 from otc_dashboard.planning.study import Study
 from otc_dashboard.records import VARIABLES, ClimateError, Ints, Stations
 from otc_dashboard.risk.calibration import scores
-from otc_dashboard.times import local_times
+from otc_dashboard.times import hour_of, local_times
 from otc_dashboard.views.blocks import Block, Chart, Column, Section, Series, Table, Text, numbers
 
 _MEANINGS = "Bias is observed minus the climate. MAE is the mean absolute error, and RMSE the root mean square error."
@@ -23,8 +23,7 @@ def calibration_section(study: Study) -> Section:
     )
     blocks: list[Block] = [Text(lead), _overall(error, residuals, known), _by_station(residuals, known)]
     if climate_of(study).resolution == "hours":
-        local = local_times(residuals)
-        hours = (local.astype("M8[h]") - local.astype("M8[D]")).astype(int)
+        hours = hour_of(local_times(residuals))
         blocks += [_by_hour(residuals, variable, hours) for variable in known]
     return Section("How far the climate is from the stations", blocks)
 

@@ -1,10 +1,12 @@
 """The PDF's pages, and its drawing of each block."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import shapely
+from pypdf import PdfReader
 
 from otc_dashboard.reports.pdf.charts import chart_drawn, heatmap_drawn
 from otc_dashboard.reports.pdf.document import document
@@ -134,3 +136,13 @@ def test_every_block_prints_its_words_as_text():
     words = ["#band", "$line$", "*a*", "@b", "Mark", "A caption", "<i>", "June", "no data", "_here_", "1,000,017"]
     assert [word for word in [*words, "Take care"] if word not in text] == []
     assert [shape["colour"] for shape in heatmap_drawn(gallery()[4])["shapes"]] == ["#111111", "#222222", NO_DATA]
+
+
+def test_a_bar_s_value_steps_over_a_mark_that_would_cross_it():
+    bars = Series("", "bar", ["Short", "Near", "Level"], [0.51, 0.98, 1.0])
+    chart = Chart("", "", "", [bars], marks=[Mark("y", 1, "City")], horizontal=True)
+    starts = {}
+    PdfReader(io.BytesIO(document("Title", "", {"": [Section("", [chart])]}))).pages[0].extract_text(
+        visitor_text=lambda text, matrix, *_: starts.setdefault(text.strip(), matrix[4])
+    )
+    assert starts["0.51"] < starts["0.98"] == pytest.approx(starts["1.00"])

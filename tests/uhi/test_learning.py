@@ -18,8 +18,9 @@ from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.tables import read_named_numbers
 from otc_dashboard.records import AIR, HUMIDITY
+from otc_dashboard.reports.heat_island import learned_json
 from otc_dashboard.views.blocks import Map
-from otc_dashboard.views.heat_island.models import learned_json, learned_section, pattern_map
+from otc_dashboard.views.heat_island.models import learned_section, pattern_map
 
 QUICK = IslandSettings(effort=0.1, reference="Field", radii="0")
 
@@ -53,6 +54,7 @@ def test_shuffled_targets_score_about_zero_and_are_said_to_have_no_skill(bern, s
     assert -0.15 < learned.contest.chosen.r2 < 0.1
     assert max(score.training_r2 for score in learned.contest.scores) > 0.5
     assert learned_section(learned).blocks[0].text.startswith("No model has skill")
+    assert learned_section(replace(learned, target="UHI")).title.endswith(": UHI")
 
 
 def test_the_true_cause_is_found_and_mapped(island, patterns):

@@ -11,10 +11,11 @@ from otc_dashboard.planning.heat_island.measuring import measure
 from otc_dashboard.planning.heat_island.settings import IslandSettings
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import AIR, Stations
+from otc_dashboard.reports.heat_island import measured_json
 from otc_dashboard.uhi import quality
 from otc_dashboard.uhi.intensity import summarise
 from otc_dashboard.views.blocks import Map
-from otc_dashboard.views.heat_island.measured import measured_json, measured_section
+from otc_dashboard.views.heat_island.measured import measured_section
 
 
 def pair(hours, start="2024-06-01", latitude=50.0, step=1.0):

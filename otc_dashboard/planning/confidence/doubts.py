@@ -11,7 +11,7 @@ from otc_dashboard.comfort.effects import index_change
 from otc_dashboard.planning.assessment import Assessment
 from otc_dashboard.planning.cache import local_stage
 from otc_dashboard.planning.catalogue import RANGED, Measure
-from otc_dashboard.planning.offer import Offer, cost_over_horizon, index_changes, offer_of
+from otc_dashboard.planning.offer import SUNLIT_SHARE, Offer, cost_over_horizon, doses, index_changes, offer_of
 from otc_dashboard.planning.plan import Plan
 from otc_dashboard.planning.scenario import MeasureSettings, Scenario
 from otc_dashboard.planning.site import climate_of
@@ -205,21 +205,16 @@ def _response(assessment: Assessment, offer: Offer, sign: int) -> Response:
     heat = np.column_stack([(2 * climate @ surrogate.Q + surrogate.q) @ root, np.full(len(none), model.fit.rmse)])
     heat *= spread / np.maximum(np.linalg.norm(heat, axis=1, keepdims=True), 1e-300)
     if offer.measures:
-        dose = _dose(assessment, offer)
+        area = np.maximum(assessment.zoning.pieces.area[:, None], 1e-300)
+        dose = doses(offer.measures, offer.cost / offer.unit_cost / area)
         moved = (offer.air + _STEP * dose[0], offer.radiant), (offer.air, offer.radiant + _STEP * dose[1])
         slope = np.array([-sign * index_changes(assessment, *change)[0] - offer.effect for change in moved]) / _STEP
     nearby = climate.T[..., None] + np.eye(len(variables), len(variables) + 1)[:, None]
     rates = np.array([index_change(surrogate, variables, nearby, *step[:, None]) for step in _STEP * np.eye(2)])
     bend = -sign / _STEP * (rates[..., :-1] - rates[..., -1:]) * (sums[:, :1] > 0)
     assert assessment.window is not None
-    bend[1] *= 1 - assessment.window.night_share if climate_of(model.study).resolution == "hours" else 0.5
+    bend[1] *= 1 - assessment.window.night_share if climate_of(model.study).resolution == "hours" else SUNLIT_SHARE
     return Response(dose, slope, bend, root * np.sqrt(added.shared_fraction), heat)
-
-
-def _dose(assessment: Assessment, offer: Offer) -> Floats:
-    area = np.maximum(assessment.zoning.pieces.area[:, None], 1e-300)
-    cover = offer.cost / offer.unit_cost / area * [measure.unit_area / 1e6 for measure in offer.measures]
-    return np.array([cover / 0.1, np.minimum(cover * [measure.use for measure in offer.measures], 1)])
 
 
 @local_stage

@@ -13,7 +13,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.files import home, replacing
 from otc_dashboard.planning.store import archive
 from otc_dashboard.planning.store.archive import Entry
-from otc_dashboard.planning.store.cubes import Progress, stamp_of
+from otc_dashboard.planning.store.cubes import ShareDone, stamp_of
 from otc_dashboard.planning.study import Study
 from otc_dashboard.records import fingerprint
 from otc_dashboard.wording import listed
@@ -93,7 +93,7 @@ def _storing(name: str, overwrite: bool) -> Iterator[Path]:
         raise InputError(f"The study {name!r} cannot be stored: {error.strerror}. Nothing was changed.") from None
 
 
-def save_study(study: Study, overwrite: bool = False, progress: Progress | None = None) -> str:
+def save_study(study: Study, overwrite: bool = False, progress: ShareDone | None = None) -> str:
     """Store a study with all its data, so that its files are no longer needed. Gives the name that opens it."""
     name = free_name(study.name, overwrite)
     with _storing(name, overwrite) as scratch:

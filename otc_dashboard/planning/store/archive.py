@@ -20,7 +20,7 @@ from shapely.errors import ShapelyError
 from otc_dashboard import wording
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.store.checks import check_study
-from otc_dashboard.planning.store.cubes import Progress, stamp_of
+from otc_dashboard.planning.store.cubes import ShareDone, stamp_of
 from otc_dashboard.planning.store.records import Reader, Writer
 from otc_dashboard.planning.study import Study
 from otc_dashboard.planning.versions import too_new
@@ -61,7 +61,7 @@ def _write_json(archive: zipfile.ZipFile, entry: Entry, records: dict[str, Any])
     archive.writestr(_ENTRY, json.dumps({"format": FORMAT, "version": VERSION, **asdict(entry)}, indent=2))
 
 
-def write_study(study: Study, path: Path, progress: Progress | None) -> None:
+def write_study(study: Study, path: Path, progress: ShareDone | None) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         _write_json(
             archive,

@@ -13,7 +13,9 @@ import numpy as np
 from otc_dashboard.errors import InputError
 from otc_dashboard.records import Floats
 
-Progress = Callable[[float], None]
+ShareDone = Callable[[float], None]
+"""Hears how much of the climate is stored."""
+
 Stamp = tuple[int, int, int]
 VALUE = np.dtype("<f4")
 

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from otc_dashboard.planning.station_grid import Interpolated
-from otc_dashboard.planning.store.cubes import VALUE, Progress, stored_cube
+from otc_dashboard.planning.store.cubes import VALUE, ShareDone, stored_cube
 from otc_dashboard.records import Bools, Climate, Field, Floats, Ints, Shapes, Times
 
 _KINDS = {Floats: "fiu", Ints: "iu", Bools: "b", Times: "M"}
@@ -21,7 +21,7 @@ _WHOLE = slice(None)
 class Writer:
     """Gives each value as JSON, with its arrays added to the archive."""
 
-    def __init__(self, archive: zipfile.ZipFile, progress: Progress | None) -> None:
+    def __init__(self, archive: zipfile.ZipFile, progress: ShareDone | None) -> None:
         self.archive, self.progress = archive, progress
 
     def __call__(self, value: Any) -> Any:

@@ -1,7 +1,5 @@
 """What the stations measured."""
 
-from typing import Any
-
 import numpy as np
 
 from otc_dashboard import wording
@@ -13,9 +11,22 @@ from otc_dashboard.planning.heat_island.settings import TARGETS, Target, unit_of
 from otc_dashboard.records import AIR
 from otc_dashboard.times import hour_of
 from otc_dashboard.uhi.intensity import Summary, group_means, means
-from otc_dashboard.views.blocks import Block, Chart, Column, Figure, Figures, Heatmap, Map, Section, Series, Table, Text
+from otc_dashboard.views.blocks import (
+    Block,
+    Chart,
+    Column,
+    Figure,
+    Figures,
+    Heatmap,
+    Map,
+    Section,
+    Series,
+    Table,
+    Text,
+    numbers,
+)
 from otc_dashboard.views.colours import ACCENT, WARM, sequential
-from otc_dashboard.views.heat_island.shapes import named_rows, numbers, surface_map
+from otc_dashboard.views.heat_island.shapes import named_rows, surface_map
 
 LEAST_DAY = 0.75
 SUMMARY = (
@@ -91,11 +102,7 @@ def _answer(measured: Measurement) -> list[Block]:
             "Degree-hours",
             f"{names[top]}, in {overall.hours_above[top]:,.0f} warmer hours",
         ),
-        Figure(
-            wording.percent(overall.coverage[top]),
-            "Of the period measured",
-            f"{first.day} {first:%b %Y} to {last.day} {last:%b %Y}",
-        ),
+        Figure(wording.percent(overall.coverage[top]), "Of the period measured", wording.period(first, last)),
     ]
     return [Text(lead, "lead"), Figures(figures)]
 
@@ -181,19 +188,3 @@ def measured_section(island: Island) -> Section:
     ]
     blocks += [Text(EXAMPLE_CREDIT, "note")] * island.is_example
     return Section("The measured heat island", blocks)
-
-
-def measured_json(measured: Measurement) -> dict[str, Any]:
-    names = measured.stations.names
-    periods = [
-        {
-            "name": p.title,
-            "season": p.season,
-            "temperature": p.temperature,
-            "stations": named_rows(names, vars(p.summary)),
-        }
-        for p in measured.periods
-    ]
-    about = {"reference": names[measured.reference], "suggested_reference": names[measured.suggested]}
-    about |= {"timezone": measured.stations.timezone}
-    return {**about, "stations": station_table(measured).rows, "periods": periods, "notes": quality_notes(measured)}

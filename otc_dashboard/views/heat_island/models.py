@@ -1,7 +1,5 @@
 """What the models learned, and how far they can be trusted."""
 
-from typing import Any
-
 import numpy as np
 
 from otc_dashboard import wording
@@ -9,9 +7,10 @@ from otc_dashboard.planning.heat_island.findings import Learned, Pattern
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.uhi.scores import Contest
 from otc_dashboard.uhi.tasks import thinned
-from otc_dashboard.views.blocks import Block, Chart, Column, Figure, Figures, Map, Section, Series, Table, Text
+from otc_dashboard.views.blocks import Block, Chart, Column, Figure, Figures, Map, Section, Series, Table, Text, numbers
 from otc_dashboard.views.colours import ACCENT, INK, MUTED, WARM
-from otc_dashboard.views.heat_island.shapes import numbers, surface_map
+from otc_dashboard.views.heat_island.shapes import surface_map
+from otc_dashboard.views.terms import in_sentence
 
 TITLES = {
     "spatial": "Learned from the land",
@@ -145,34 +144,4 @@ def learned_section(learned: Learned, surface: Map | None = None) -> Section:
     blocks += [_importance(contest)] if contest.has_skill else []
     blocks += [_first_week(contest) if learned.kind == "temporal" else _against_observed(learned)]
     blocks += [model_table(learned), *(Text(note, "note") for note in learned.notes)]
-    return Section(f"{TITLES[learned.kind]}: {learned.target[0].lower()}{learned.target[1:]}", blocks)
-
-
-def learned_json(learned: Learned) -> dict[str, Any]:
-    contest, best = learned.contest, learned.contest.chosen
-    if learned.times is None:
-        key, labels = "name", [learned.names[block] for block in contest.blocks]
-    else:
-        key, labels = "local_time", np.datetime_as_string(learned.times[contest.rows], "m").tolist()
-    values = np.column_stack(
-        [contest.observed, best.predicted, best.predicted - best.margin, best.predicted + best.margin]
-    )
-    fields = key, "observed", "predicted", "low", "high"
-    return {
-        "target": learned.target,
-        "held_out": learned.held_out,
-        "chosen": best.name,
-        "has_skill": contest.has_skill,
-        "verdict": verdict(learned),
-        "models": [
-            {**row, "r2_range": s.r2_range} for row, s in zip(model_table(learned).rows, contest.scores, strict=True)
-        ],
-        "importance": [
-            {"name": g, "permutation": lost, "gedeon": contest.gedeon[g]} for g, lost in contest.permutation.items()
-        ],
-        "predictions": [
-            dict(zip(fields, (label, *row), strict=True))
-            for label, row in zip(labels, values.round(4).tolist(), strict=True)
-        ],
-        "notes": learned.notes,
-    }
+    return Section(f"{TITLES[learned.kind]}: {in_sentence(learned.target)}", blocks)

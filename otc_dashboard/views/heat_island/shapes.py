@@ -8,18 +8,14 @@ import shapely
 
 from otc_dashboard.planning.heat_island.places import Places
 from otc_dashboard.records import Bools, Floats
-from otc_dashboard.views.blocks import Map
+from otc_dashboard.views.blocks import Map, numbers
 from otc_dashboard.views.colours import sequential
 
 STIPPLE = 0.17  # of a cell, left blank on each side of a doubtful one
 
 
-def numbers(values: Floats) -> list[float | None]:
-    return [value if np.isfinite(value) else None for value in np.asarray(values, float).round(5).tolist()]
-
-
 def named_rows(names: Sequence[str], columns: Mapping[str, Floats], key: str = "name") -> list[dict[str, Any]]:
-    cells = zip(names, *map(numbers, columns.values()), strict=True)
+    cells = zip(names, *(numbers(np.asarray(values, float).round(5)) for values in columns.values()), strict=True)
     return [dict(zip((key, *columns), row, strict=True)) for row in cells]
 
 
@@ -43,4 +39,4 @@ def surface_map(
     names = [""] * len(boxes) + [name for name, _ in stations.values()]
     values = np.concatenate([cells[known], [value for _, value in stations.values()]])
     faint = [] if doubtful is None else [*doubtful[known].tolist(), *[False] * len(stations)]
-    return Map(title, shapes, names, numbers(values), sequential(legend, values), caption, faint)
+    return Map(title, shapes, names, numbers(values.astype(float).round(5)), sequential(legend, values), caption, faint)
