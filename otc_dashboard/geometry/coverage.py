@@ -52,10 +52,10 @@ def _in_cells(edges: Floats, values: Floats) -> Floats:
 
 def _outlines(shapes: Shapes, wanted: Bools) -> tuple[Floats, Floats, Ints]:
     """All rings' points in a row, outer rings anticlockwise. Each has its shape's number, or -1 if it ends a ring."""
-    polygons, shape_of = shapely.get_parts(shapely.orient_polygons(np.where(wanted, shapes, None)), return_index=True)
+    polygons, shape_of = shapely.get_parts(shapely.orient_polygons(shapes[wanted]), return_index=True)
     rings, polygon_of = shapely.get_rings(polygons, return_index=True)
     sizes = shapely.get_num_coordinates(rings)
-    owner = np.repeat(shape_of[polygon_of], sizes)
+    owner = np.repeat(np.flatnonzero(wanted)[shape_of[polygon_of]], sizes)
     owner[np.cumsum(sizes) - 1] = -1
     x, y = np.ascontiguousarray(shapely.get_coordinates(rings).T)
     return x, y, owner
