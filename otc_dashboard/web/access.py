@@ -1,7 +1,6 @@
 """Who may use a server: anyone at this machine itself, or else whoever has the token."""
 
 import hmac
-import ipaddress
 import os
 import re
 import secrets
@@ -17,19 +16,11 @@ from werkzeug.wrappers import Request
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.limits import FILE_BYTES
 from otc_dashboard.web.keys import key_file
+from otc_dashboard.web.peers import is_direct, is_from_a_service, is_loopback
 
 _SHORTEST_TOKEN = 16
 _STRANGER_BYTES = 2**20
 _REQUEST_BYTES = 32 * 2**20  # a small file of 20 MB, as a callback carries it
-_FROM_A_PROXY = re.compile(r"FORWARDED|VIA|X_FORWARDED_\w+|X_ORIGINAL_\w+|\w+_IP")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 def _host_name(address: str) -> str:
@@ -37,19 +28,6 @@ def _host_name(address: str) -> str:
         return urlsplit(address if "//" in address else f"//{address}").hostname or ""
     except ValueError:
         return ""
-
-
-def is_direct(request: Request) -> bool:
-    """Whether it comes from this machine, and not through a proxy. Unlike a proxy, no browser speaks HTTP/1.0."""
-    environ = request.environ
-    names = [name.removeprefix("HTTP_") for name in environ if name.startswith("HTTP_")]
-    if channel := getattr(environ.get("waitress.client_disconnected"), "__self__", None):
-        names += [name for sent in channel.requests[:1] for name in sent.headers]  # waitress hides a proxy's headers
-    return (
-        is_loopback(request.remote_addr or "")
-        and environ.get("SERVER_PROTOCOL") != "HTTP/1.0"
-        and not any(map(_FROM_A_PROXY.fullmatch, names))
-    )
 
 
 def _same(given: str | None, secret: str) -> bool:
@@ -95,7 +73,7 @@ class Access:
 
     def _needs_token(self, request: Request) -> bool:
         listens_everywhere = request.environ.get("SERVER_NAME") in ("0.0.0.0", "::")  # as gunicorn tells it
-        return self.shared or listens_everywhere or not is_direct(request)
+        return self.shared or listens_everywhere or not is_direct(request) or is_from_a_service(request)
 
     def _signed_in(self, request: Request) -> bool:
         scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")

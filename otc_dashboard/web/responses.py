@@ -4,12 +4,10 @@ import logging
 import os
 import re
 import time
-import traceback
-from pathlib import Path
 from typing import Any
 
 import flask
-from dash.exceptions import DashException, DependencyException
+from dash.exceptions import DependencyException
 from dash.fingerprint import check_fingerprint
 from flask import request
 from flask_compress import Compress
@@ -18,11 +16,9 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.web.access import is_direct
+from otc_dashboard.web.peers import is_direct
 
 _log = logging.getLogger(__name__)
-_WEB = Path(__file__).parent
-_MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError, RecursionError, DashException)
 _SLOW = 1.0  # seconds
 _WORTH_COMPRESSING = 16_000  # bytes
 
@@ -50,14 +46,6 @@ def _plain_error(error: Exception) -> Response:
         return Response(str(error), 400)
     if isinstance(error, DependencyException):
         return Response("There is no such file.", 404)
-    # A callback that fails before it has got below this layer could not take its request apart.
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if Path(frame.filename).is_relative_to(_WEB.parent)]
-    place = (own or frames)[-1]
-    in_this_layer = all(Path(frame.filename).is_relative_to(_WEB) for frame in own)
-    if request.endpoint == "/_dash-update-component" and isinstance(error, _MISSHAPEN) and in_this_layer:
-        _log.warning("Malformed callback: %.200r at %s:%s", error, Path(place.filename).name, place.lineno)
-        return Response("The request is not one that this dashboard sends. Reload the page.", 400)
     _log.error("%s %.200r failed", request.method, _shown_path(), exc_info=error)
     return Response("Something went wrong. The server's log has the details.", 500)
 

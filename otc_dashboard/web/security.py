@@ -11,8 +11,10 @@ from flask import request
 from werkzeug.exceptions import RequestEntityTooLarge, Unauthorized
 from werkzeug.wrappers import Response
 
-from otc_dashboard.web.access import Access, is_direct
+from otc_dashboard.web.access import Access
 from otc_dashboard.web.context import start
+from otc_dashboard.web.malformed import check_callback
+from otc_dashboard.web.peers import is_direct
 from otc_dashboard.web.plan.layout import basemap
 
 _log = logging.getLogger(__name__)
@@ -34,6 +36,11 @@ def protect(app: Dash, access: Access) -> None:
     server.add_url_rule("/health", "health", _health)
     if access.prefix:
         _mount(server, access.prefix)
+
+    @server.before_request
+    def refuse_malformed() -> None:
+        if request.endpoint == "/_dash-update-component" and request.method == "POST":
+            check_callback(request, app.callback_map)
 
     @server.after_request
     def add_headers(response: Response) -> Response:

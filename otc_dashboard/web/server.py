@@ -23,9 +23,10 @@ from werkzeug.wrappers import Request
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.plan import make_plan
-from otc_dashboard.web.access import Access, is_loopback
+from otc_dashboard.web.access import Access
 from otc_dashboard.web.app import awaiting_app
 from otc_dashboard.web.context import Start
+from otc_dashboard.web.peers import is_loopback
 
 _log = logging.getLogger(__name__)
 _GRACE = 8  # seconds to finish the answers under way; Docker allows 10

@@ -16,6 +16,7 @@ def test_malformed_callbacks_are_the_senders_fault(browser_of, caplog):
     browser, good = browser_of(), plan_request({})
     bodies = [[], "text", 3, {}, {"output": "no.such"}, {"output": []}, good | {"inputs": []}, good | {"inputs": 3}]
     bodies += [good | {"inputs": [good["inputs"][0] | {"value": value}]} for value in (None, 3, "text", [1])]
+    bodies += [good | change for change in ({"outputs": None}, {"state": [1]}, {"changedPropIds": [[]]})]
     for body in bodies:
         assert browser.post(CALLBACK, json=body).status_code == 400, body
     for text, more in (("{", {}), ("[" * 100_000, {}), ("{}", {"Content-Encoding": "gzip"})):
@@ -31,12 +32,13 @@ def test_a_malformed_scenario_is_answered_in_words(browser_of, scenario):
     assert answer.json["response"]["view"]["data"]["problem"]
 
 
-def test_a_fault_of_ours_is_logged_and_not_shown(browser_of, caplog, monkeypatch):
+@pytest.mark.parametrize(("fault", "kind"), [({}.pop, KeyError), (abs, TypeError)])
+def test_a_fault_of_ours_is_logged_and_not_shown(browser_of, caplog, monkeypatch, fault, kind):
     browser = browser_of()
-    monkeypatch.setattr(context, "make_plan", lambda *_: 1 / 0)
+    monkeypatch.setattr(context, "study_named", fault)
     answer = browser.post(CALLBACK, json=plan_request({}))
-    assert answer.status_code == 500 and "division" not in answer.text
-    assert [record.exc_info[0] for record in caplog.records if record.levelno == logging.ERROR] == [ZeroDivisionError]
+    assert answer.status_code == 500 and "Error" not in answer.text
+    assert [record.exc_info[0] for record in caplog.records if record.levelno == logging.ERROR] == [kind]
 
 
 def test_a_large_callback_is_refused(browser_of):

@@ -1,5 +1,6 @@
 import http.client
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -76,6 +77,23 @@ def test_a_signal_lets_the_answer_under_way_finish(number):
         server.send_signal(number)
         assert b"colours" in connection.getresponse().read()
         assert "Traceback" not in server.stderr.read() and server.wait() == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="only root can connect as another account")
+def test_a_proxy_that_hides_itself_is_known_by_its_account(small_study):
+    with running([*SERVE, *small_study]) as server:
+        address = printed_link(server)
+        proxy = http.client.HTTPConnection(urlsplit(address).netloc)
+        assert client().get(f"{address}_dash-layout").ok
+        os.seteuid(65534)  # nobody, as which nginx runs
+        try:
+            proxy.connect()
+        finally:
+            os.seteuid(0)
+        for path, status in (("/_dash-layout", 401), ("/exported-study?name=Town", 401), ("/health", 200)):
+            proxy.request("GET", path)
+            with proxy.getresponse() as answer:
+                assert answer.read() and answer.status == status
 
 
 def test_ipv6(small_study):
