@@ -7,13 +7,18 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from otc_dashboard.web import jobs
+from otc_dashboard.web.job_process import keep_spare
 
 
 @dataclass(frozen=True)
 class JobPanel:
-    """Write a job's id to the store ``started``. When the job has succeeded or failed, its id appears in ``ended``."""
+    """Write a job's id to the store ``started``. When the job has succeeded or failed, its id appears in ``ended``.
+
+    Once the panel is on a user's page, a spare process imports the ``modules`` that its jobs need.
+    """
 
     name: str
+    modules: tuple[str, ...] = ()
 
     @property
     def started(self) -> str:
@@ -23,11 +28,15 @@ class JobPanel:
     def ended(self) -> str:
         return f"{self.name}-ended"
 
+    @property
+    def cancel(self) -> str:
+        return f"{self.name}-cancel"
+
     def layout(self) -> html.Div:
         row = [
             dmc.Progress(id=f"{self.name}-bar", value=0, animated=True, flex=1),
             html.Span(id=f"{self.name}-text", role="status"),
-            dmc.Button("Cancel", id=f"{self.name}-cancel", size="compact-xs", variant="default"),
+            dmc.Button("Cancel", id=self.cancel, size="compact-xs", variant="default"),
         ]
         timer = dcc.Interval(f"{self.name}-timer", interval=400, disabled=True)
         return html.Div(
@@ -48,14 +57,16 @@ class JobPanel:
             Output(self.ended, "data"),
             Input(self.started, "data"),
             Input(f"{self.name}-timer", "n_intervals"),
-            Input(f"{self.name}-cancel", "n_clicks"),
+            Input(self.cancel, "n_clicks"),
             State(self.ended, "data"),
-            prevent_initial_call=True,
+            prevent_initial_call=not self.modules,
         )
         def follow(job: str | None, _ticks: int, _clicks: int, ended: str | None) -> tuple[Any, ...]:
+            if self.modules:
+                keep_spare(self.modules)
             if not job:
                 return 0, "", True, True, no_update
-            if f"{self.name}-cancel" in ctx.triggered_prop_ids.values():
+            if self.cancel in ctx.triggered_prop_ids.values():
                 jobs.cancel(job)
             status = jobs.status(job)
             over = status.state != "running"

@@ -6,27 +6,21 @@ A job is a private folder with a secret name. Any of a server's workers can foll
 import json
 import os
 import pickle
-import re
 import secrets
-import shutil
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.files import home, write_whole
-from otc_dashboard.web.store import attach_store
+from otc_dashboard.files import write_whole
+from otc_dashboard.web.folders import forget_stale, secret_folder
+from otc_dashboard.web.job_process import BEAT, launch, report
 
-_KEPT = 24 * 3600  # seconds
 _SILENCE = 60  # seconds without a sign of life, after which a job counts as lost
-_BEAT = 0.25
-_AT_ONCE = threading.BoundedSemaphore(max(1, (os.cpu_count() or 2) - 1) + 1)
+_AT_ONCE = threading.BoundedSemaphore(max(2, os.cpu_count() or 2))
 
 
 @dataclass(frozen=True)
@@ -37,28 +31,16 @@ class Status:
 
 
 def _folder(job: str) -> Path:
-    if not re.fullmatch(r"[0-9a-f]{32}", job):
-        raise InputError("There is no such job.")
-    return home("jobs") / job
-
-
-def _report(folder: Path, state: str, fraction: float = 0.0, message: str = "") -> None:
-    write_whole(folder / "status", json.dumps([state, fraction, message]).encode())
+    return secret_folder("jobs", job)
 
 
 def start(work: Callable[..., Any], *args: Any) -> str:
-    """Run ``work(*args, progress=...)`` and give the job's id. ``work``, its arguments and its result are pickled.
-
-    ``progress(fraction, message="")`` says how far it is.
-    """
-    for old in home("jobs").iterdir():
-        with suppress(OSError):  # another worker may be clearing it too
-            if time.time() - old.stat().st_mtime > _KEPT:
-                shutil.rmtree(old)
+    """Run ``work(*args, progress=...)`` and give the job's id. ``work``, its arguments and its result are pickled."""
+    forget_stale("jobs")
     folder = _folder(job := secrets.token_hex(16))
     folder.mkdir(mode=0o700)
     write_whole(folder / "work", pickle.dumps((work, args)))
-    _report(folder, "running", 0, "Starting")
+    report(folder, "running", 0, "Starting")
     threading.Thread(target=_watch, args=(folder,), daemon=True).start()
     return job
 
@@ -70,19 +52,17 @@ def _watch(folder: Path) -> None:
         os.utime(folder)
         return not (folder / "cancel").exists()
 
-    while not _AT_ONCE.acquire(timeout=_BEAT):
-        _report(folder, "running", 0, "Waiting for other work to finish")
+    while not _AT_ONCE.acquire(timeout=BEAT):
+        report(folder, "running", 0, "Waiting for other work to finish")
         if not wanted():
             return
     try:
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
-        command = [sys.executable, "-m", __name__, str(folder)]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as process:
+        with launch(folder) as process:
             while process.poll() is None and wanted():
-                time.sleep(_BEAT)
+                time.sleep(BEAT)
             process.kill()
         if status(folder.name).state == "running":
-            _report(folder, "failed", 0, "The work stopped unexpectedly. The server's log has the details.")
+            report(folder, "failed", 0, "The work stopped unexpectedly. The server's log has the details.")
     finally:
         _AT_ONCE.release()
 
@@ -114,33 +94,3 @@ def result(job: str) -> Any:
     if isinstance(outcome, InputError):
         raise outcome
     return outcome
-
-
-def _work(folder: Path) -> None:
-    last = 0.0
-
-    def end_with_server() -> None:
-        os.read(0, 1)
-        os._exit(1)
-
-    def progress(fraction: float, message: str = "") -> None:
-        nonlocal last
-        if time.monotonic() - last > _BEAT:
-            last = time.monotonic()
-            _report(folder, "running", float(fraction), message)
-
-    threading.Thread(target=end_with_server, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(10)
-    attach_store()
-    work, args = pickle.loads((folder / "work").read_bytes())
-    try:
-        write_whole(folder / "result", pickle.dumps(work(*args, progress=progress)))
-        _report(folder, "done", 1)
-    except InputError as error:
-        write_whole(folder / "result", pickle.dumps(error))
-        _report(folder, "failed", 0, str(error))
-
-
-if __name__ == "__main__":
-    _work(Path(sys.argv[1]))

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.web import jobs
+from otc_dashboard.web import job_process, jobs
 from tests.serving import running, until
 
 
@@ -27,6 +27,10 @@ def endless(progress):
     while True:
         progress(0.5, str(os.getpid()))
         time.sleep(0.05)
+
+
+def has_imported(name, progress):
+    return name in sys.modules, os.nice(0)
 
 
 def ended(job):
@@ -60,6 +64,31 @@ def test_failures_are_told():
     for job in (refused, crashed, "../jobs", "0" * 32):
         with pytest.raises(InputError):
             jobs.result(job)
+
+
+def test_a_spare_process_has_imported_and_serves_one_job():
+    job_process.keep_spare(["no_such_extra", "wave"])
+    first = jobs.start(has_imported, "wave")
+    assert ended(first).state == "done"
+    assert jobs.result(first) == (True, min(19, os.nice(0) + 10))
+    assert ended(second := jobs.start(has_imported, "wave")).state == "done" and not jobs.result(second)[0]
+
+
+def test_a_lost_spare_process_is_replaced():
+    job_process.keep_spare(["wave"])
+    job_process._spare.kill()
+    job_process._spare.wait()
+    assert ended(job := jobs.start(add, 2, 3)).state == "done" and jobs.result(job) == 5
+
+
+def test_a_spare_process_does_not_outlive_its_server():
+    script = (
+        "from otc_dashboard.web import job_process as p; p.keep_spare([]); print(p._spare.pid, flush=True); input()"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        spare = psutil.Process(int(server.stdout.readline()))
+        server.kill()
+    assert until(lambda: is_gone(spare))
 
 
 def test_cancelling_ends_the_process():

@@ -15,7 +15,7 @@ from otc_dashboard.web.uploads import DropZone
 
 SLUG = "heat-island"
 STATIONS, LAND, ZONES = DropZone("island-stations"), DropZone("island-land"), DropZone("island-zones")
-JOB = JobPanel("island-job")
+JOB = JobPanel("island-job", ("otc_dashboard.web.heat_island.work", "otc_dashboard.uhi.contest"))
 MEASURED = "measured"
 VIEWS = {MEASURED: "Measured", "spatial": "Learn from land", "temporal": "Learn from weather", "combined": "From both"}
 READING = (
