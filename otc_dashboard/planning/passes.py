@@ -46,6 +46,10 @@ def use_cluster(address: str | None) -> None:
         raise InputError(f"No dask scheduler answers at {address!r}: {error}") from None
 
 
+def cluster_address() -> str | None:
+    return None if _cluster is None else _cluster.scheduler.address
+
+
 @dataclass(frozen=True, eq=False)
 class Block:
     """``x`` (variables, steps, cells) at these ``steps`` and ``cells``. Cells with no data are left out."""
