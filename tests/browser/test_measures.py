@@ -94,3 +94,25 @@ def test_outcomes_appear_as_the_city_gives_its_figures(user):
     user.type("Horizon", "10")
     expect(treasury.locator(".figures")).to_contain_text("Benefit-cost ratio")
     expect(treasury).to_contain_text("Cost over 10 years")
+
+
+def test_a_removed_measure_takes_its_capacities_along(user):
+    table = b"zone,Cool roofs,Street trees\nBedok,5000,70\nYishun,0,\n"
+    user.changing(lambda: load(user, "capacities-file", table))
+    user.choose("Remove a measure", "Cool roofs")
+    assert list(user.page.evaluate("otc.state.scenario.capacities").values()) == [{"Street trees": 70}]
+
+
+def test_work_hours_can_be_cancelled_and_are_worked_out_once(user):
+    page, treasury = user.page, user.page.locator("#treasury-sections")
+    user.type("Outdoor workers", "5")
+    page.locator("#treasury-cancel").click()
+    expect(page.locator("#treasury-stopped")).to_contain_text("Cancelled")
+    expect(treasury).to_be_hidden()
+    page.get_by_role("button", name="Try again").click()
+    expect(treasury.get_by_text("Work hours by curve")).to_be_visible(timeout=120_000)
+    before, jobs = treasury.locator(".figures").inner_text(), []
+    page.on("request", lambda request: "treasury-timer" in (request.post_data or "") and jobs.append(request))
+    user.type("Outdoor workers", "10")
+    expect(treasury.locator(".figures")).not_to_have_text(before, use_inner_text=True)
+    assert not jobs

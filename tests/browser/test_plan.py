@@ -193,11 +193,11 @@ def test_rules_scenarios_and_their_comparison(visit, demo, tmp_path):
 def test_benefits_and_trade_offs(visit, demo, tmp_path):
     user = visit(f"{demo}?page=benefits&vulnerability=aged_65_plus")
     page = user.page
-    expect(page.locator("#benefits-sections")).to_contain_text("highest aged_65_plus")
+    expect(page.locator("#outcomes-sections")).to_contain_text("highest aged_65_plus")
     (tmp_path / "mine.csv").write_text("Zone;Amount\nbedok;1000000,5\nAtlantis;5\n")
     user.changing(lambda: page.locator("#own-file input").set_input_files(tmp_path / "mine.csv"))
     expect(page.locator("#own-message")).to_contain_text("No zone is named Atlantis")
-    expect(page.locator("#benefits-sections tr", has_text="Your own split")).to_contain_text("1,000,000")
+    expect(page.locator("#outcomes-sections tr", has_text="Your own split")).to_contain_text("1,000,000")
 
     user.go("Trade-offs")
     card = page.locator(".card", has_text="Cooling against budget")

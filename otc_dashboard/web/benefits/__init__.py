@@ -13,11 +13,13 @@ from otc_dashboard.views.blocks import Text
 from otc_dashboard.web import ids
 from otc_dashboard.web.blocks import draw, warning
 from otc_dashboard.web.context import Request, plan_for
-from otc_dashboard.web.page import Page, fill_sections, sections_area
+from otc_dashboard.web.page import Page
+from otc_dashboard.web.slow_sections import SlowSections, large_grid_key
 from otc_dashboard.web.small_files import as_file, upload_button
 from otc_dashboard.wording import count
 
 _SLUG = "benefits"
+_SECTIONS = SlowSections("outcomes", benefit_sections, large_grid_key, "Counting the hours of stress")
 
 
 def _layout() -> list[Any]:
@@ -29,11 +31,11 @@ def _layout() -> list[Any]:
         dmc.Button("Remove mine", id="own-clear", size="xs", variant="subtle"),
     ]
     own = [html.H2("Your own split"), html.Div(tools, className="toolbar"), html.Div(id="own-message")]
-    return [sections_area(_SLUG), *own]
+    return [_SECTIONS.layout(), *own]
 
 
 def _register(app: Dash) -> None:
-    fill_sections(app, _SLUG, benefit_sections)
+    _SECTIONS.register(app, _SLUG)
 
     @app.callback(
         Output(ids.CHANGE, "data", allow_duplicate=True),

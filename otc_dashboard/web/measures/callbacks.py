@@ -7,20 +7,20 @@ from dash.exceptions import PreventUpdate
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.catalogue import CATALOGUE, MOST_MEASURES, Measure
-from otc_dashboard.planning.catalogue_tables import catalogue_rows, read_capacities, read_catalogue
+from otc_dashboard.planning.catalogue_tables import Catalogue, catalogue_rows, read_capacities, read_catalogue
 from otc_dashboard.planning.plan import Plan, make_plan
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.records import distinct
 from otc_dashboard.reports.delimited import csv_bytes
 from otc_dashboard.views.blocks import Section, Text
 from otc_dashboard.views.measures import catalogue_hint, comparison_section, purchases_section
-from otc_dashboard.views.measures_catalogue import capacities_note, sources_table
-from otc_dashboard.views.measures_treasury import treasury_section
+from otc_dashboard.views.measures_catalogue import capacities_note
 from otc_dashboard.web import ids
 from otc_dashboard.web.blocks import draw, warning
 from otc_dashboard.web.context import Request, changed_settings, plan_for
 from otc_dashboard.web.measures.grid import Row, columns_of, edited_catalogue, rows_of
-from otc_dashboard.web.measures.layout import SLUG, TREASURY
+from otc_dashboard.web.measures.layout import SLUG
+from otc_dashboard.web.measures.treasury import TREASURY
 from otc_dashboard.web.page import fill_sections
 from otc_dashboard.web.small_files import as_file
 from otc_dashboard.wording import count
@@ -36,20 +36,22 @@ def _purchases(plan: Plan) -> list[Section]:
     return [*([comparison_section(plan)] if plan.offer.measures else []), purchases_section(plan)]
 
 
-def _worth(plan: Plan) -> list[Section]:
-    return [treasury_section(plan), Section("Where the figures are from", [sources_table(plan)])]
+def _with_catalogue(plan: Plan, catalogue: Catalogue, names: dict[str, str] | None = None) -> dict[str, Any]:
+    """Capacities follow their measures: to any new ``names``, or out of the scenario."""
+    names = names or {measure.name: measure.name for measure in catalogue}
+    capacities = {
+        zone: kept
+        for zone, own in plan.asked.capacities.items()
+        if (kept := {names[name]: units for name, units in own.items() if name in names})
+    }
+    return {"catalogue": catalogue, "capacities": capacities}
 
 
 def _edit(plan: Plan, rows: list[Row]) -> Change:
-    """A renamed measure keeps its capacities."""
     before = plan.asked.catalogue
     catalogue, notes = edited_catalogue(rows, before)
     names = {old.name: new.name for old, new in zip(before, catalogue, strict=False)}
-    capacities = {
-        zone: {names.get(name, name): units for name, units in own.items()}
-        for zone, own in plan.asked.capacities.items()
-    }
-    return {"catalogue": catalogue, "capacities": capacities}, notes
+    return _with_catalogue(plan, catalogue, names), notes
 
 
 def _add(plan: Plan) -> Change:
@@ -63,13 +65,13 @@ def _add(plan: Plan) -> Change:
 def _remove(plan: Plan, name: str) -> Change:
     if not (kept := tuple(measure for measure in plan.asked.catalogue if measure.name != name)):
         raise InputError("The catalogue needs one measure at least.")
-    return {"catalogue": kept}, [f"Removed {name}."]
+    return _with_catalogue(plan, kept), [f"Removed {name}."]
 
 
-def _load_catalogue(upload: str, name: str) -> Change:
+def _load_catalogue(plan: Plan, upload: str, name: str) -> Change:
     with as_file(upload, name) as path:
         catalogue, notes = read_catalogue(path, ReadOptions())
-    return {"catalogue": catalogue}, [f"Read {count(len(catalogue), 'measure')}.", *notes]
+    return _with_catalogue(plan, catalogue), [f"Read {count(len(catalogue), 'measure')}.", *notes]
 
 
 def _load_capacities(plan: Plan, upload: str, name: str) -> Change:
@@ -83,7 +85,7 @@ def _act(trigger: str, value: Any, plan: Plan, rows: list[Row], file_names: list
         "catalogue": lambda: _edit(plan, rows),
         "catalogue-add": lambda: _add(plan),
         "catalogue-remove": lambda: _remove(plan, value),
-        "catalogue-file": lambda: _load_catalogue(value, file_names[0]),
+        "catalogue-file": lambda: _load_catalogue(plan, value, file_names[0]),
         "capacities-file": lambda: _load_capacities(plan, value, file_names[1]),
         "capacities-clear": lambda: ({"capacities": {}}, []),
         "catalogue-restore": lambda: ({"catalogue": CATALOGUE, "capacities": {}}, ["Restored the built-in catalogue."]),
@@ -121,7 +123,7 @@ def _follow(request: Request | None) -> tuple[Any, ...]:
 
 def register(app: Dash) -> None:
     fill_sections(app, SLUG, _purchases)
-    fill_sections(app, SLUG, _worth, TREASURY)
+    TREASURY.register(app, SLUG, second=True)
     app.callback(Output("catalogue", "columnDefs"), Input("catalogue-view", "value"), prevent_initial_call=True)(
         columns_of
     )

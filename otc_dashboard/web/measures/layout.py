@@ -9,10 +9,11 @@ from otc_dashboard.planning.outcome_settings import DEATH_SETTINGS, VALUE_SETTIN
 from otc_dashboard.web.blocks import grid
 from otc_dashboard.web.controls import control
 from otc_dashboard.web.measures.grid import VIEWS, columns_of
+from otc_dashboard.web.measures.treasury import TREASURY
 from otc_dashboard.web.page import sections_area
 from otc_dashboard.web.small_files import upload_button
 
-SLUG, TREASURY = "measures", "treasury"
+SLUG = "measures"
 _HOW = (
     "Click a figure to change it. Air is the change for each 10 % of the land; Radiant is the change on the spot, by "
     "day. Cost and yearly upkeep are for one unit. The built-in figures are starting values: enter local prices."
@@ -74,5 +75,5 @@ def layout() -> list[Any]:
         _catalogue(),
         sections_area(SLUG),
         _city_figures(),
-        sections_area(TREASURY),
+        TREASURY.layout(),
     ]
