@@ -2,11 +2,11 @@
 {
   const { state } = otc;
   const FILLED_IN = ["index", "zone_set", "measures"]; // lists that show the value in use when none is chosen
-  const OF_AN_INDEX = { threshold: null, reference_excess: null };
+  const CLEARABLE = ["date_from", "date_to", "vulnerability", "vulnerability_kind"];
+  const OF_AN_INDEX = { threshold: null, reference_excess: null }; // these are reset when the index changes
   const shown = new Map(); // what each control holds, as far as is known here
   const mounted = new Set();
   const put = (setting, props) => otc.set({ setting }, props);
-  const CLEARABLE = ["date_from", "date_to", "vulnerability", "vulnerability_kind"];
   const blank = (value) => (value === "" ? null : value);
   let inUse = {};
 
@@ -15,6 +15,15 @@
     for (const [name, props] of Object.entries(info.controls)) put(name, props);
   };
 
+  function showValue(name, value) {
+    const emptied = shown.get(name) === "" && !(name in state.scenario); // its placeholder shows the value in use
+    if (emptied || otc.same(blank(shown.get(name)), value)) return;
+    shown.set(name, value);
+    const nothing = FILLED_IN.includes(name) || CLEARABLE.includes(name) ? null : ""; // a text field ignores null
+    put(name, { value: value ?? nothing });
+  }
+
+  // `values` are those that the plan used, also for settings that were left open.
   otc.showControls = (values = inUse) => {
     inUse = values;
     if (!state.info) return;
@@ -24,21 +33,18 @@
     otc.byId("zone-count").textContent = zones.length ? `${left} of ${zones.length}` : "";
     for (const name of mounted) {
       const value = state.scenario[name] ?? state.info.defaults[name] ?? (FILLED_IN.includes(name) ? inUse[name] : null);
-      const emptied = shown.get(name) === "" && !(name in state.scenario); // its placeholder shows the value in use
-      if (!emptied && !otc.same(blank(shown.get(name)), value)) {
-        shown.set(name, value);
-        put(name, { value: value ?? (name.startsWith("date") || name in state.info.controls || name.endsWith("kind") ? null : "") });
-      }
-      if (state.info.defaults[name] !== null || FILLED_IN.includes(name) || !(name in inUse)) {
-        const readout = otc.byId(`${name}-value`);
-        if (readout) readout.textContent = value;
-      } else if (state.good && !(name in state.good)) {
+      showValue(name, value);
+      const readout = otc.byId(`${name}-value`); // of a slider
+      if (readout) readout.textContent = value;
+      const leftOpen = state.info.defaults[name] === null && state.good && !(name in state.good);
+      if (leftOpen && name in inUse && !FILLED_IN.includes(name)) {
         otc.whenChanged(`${name} placeholder`, String(inUse[name]), (placeholder) => put(name, { placeholder }));
       }
     }
     otc.whenChanged("currency", inUse.currency, (currency) => currency && put("budget", { label: `Budget (${currency})` }));
   };
 
+  // Dash calls it when any control changes, and when a page brings new ones.
   otc.readControls = (values, ids) => {
     const changes = {};
     let arrived = false;

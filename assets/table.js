@@ -8,6 +8,10 @@
   };
   let api = null;
   let connecting = null;
+  let values = {}; // a list for each field
+  let places = new Map();
+  const sheet = new CSSStyleSheet(); // it marks rows without the grid drawing them again
+  document.adoptedStyleSheets.push(sheet);
 
   const without = (object, unwanted) => Object.fromEntries(Object.entries(object).filter(([, value]) => !unwanted(value)));
 
@@ -30,9 +34,6 @@
     api.addEventListener("cellMouseOver", ({ data }) => otc.hover(data.id));
     api.addEventListener("cellMouseOut", () => otc.hover(null));
   }
-
-  let values = {}; // a list for each field
-  let places = new Map();
 
   otc.table = {
     lists: {}, // the same lists by the server's keys, so that it sends only those that change
@@ -76,7 +77,4 @@
       if (row) api.ensureNodeVisible(row);
     },
   };
-
-  const sheet = new CSSStyleSheet();
-  document.adoptedStyleSheets.push(sheet);
 }

@@ -1,7 +1,7 @@
 // Drop zones. A file goes to the server piece by piece, straight from the disk, so its size costs no memory.
 {
   const PIECE = 16 * 2 ** 20;
-  const zones = (otc.uploads = {});
+  const zones = {};
   const link = (text, ariaLabel, onclick) => otc.element("button", { className: "link", ariaLabel, onclick }, text);
 
   function bytes(size) {
@@ -13,6 +13,7 @@
     files = [];
     waiting = [];
     problems = [];
+    sending = false;
 
     constructor(id) {
       const fresh = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
@@ -71,7 +72,6 @@
 
     async add(files, folders = []) {
       await this.ready;
-      const busy = this.waiting.length;
       this.problems = [];
       for (const file of files) {
         if (folders.includes(file.name)) this.problems.push(`${file.name} is a folder. Add the files in it, or a zip archive of it.`);
@@ -79,12 +79,14 @@
         else this.waiting.push({ file, bar: otc.element("progress", { max: file.size || 1, value: 0 }) });
       }
       this.paint();
-      if (busy) return;
+      if (this.sending) return;
+      this.sending = true;
       while (this.waiting.length) {
         await this.send(this.waiting[0]);
         this.waiting.shift();
         await this.refresh();
       }
+      this.sending = false;
     }
 
     async send(item) {
@@ -108,9 +110,9 @@
         item.cancelled = true;
         this.paint();
       };
-      const sending = this.waiting.filter((item) => !item.cancelled);
+      const wanted = this.waiting.filter((item) => !item.cancelled);
       this.list.replaceChildren(
-        ...sending.map((item) => row(item.file, item.bar, link("Cancel", `Cancel ${item.file.name}`, cancel(item)))),
+        ...wanted.map((item) => row(item.file, item.bar, link("Cancel", `Cancel ${item.file.name}`, cancel(item)))),
         ...this.files.map((file) => row(file, link("Remove", `Remove ${file.name}`, () => this.remove({ name: file.name })))),
       );
       this.foot.replaceChildren(

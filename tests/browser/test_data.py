@@ -123,3 +123,28 @@ def test_imported_and_drawn_zones_outlast_a_reload(visit, server, tmp_path):
     on_map = page.evaluate("[...otc.drawing.layers.values()].map(layer => layer.ring)")
     assert [zone["ring"] for zone in saved["settings"]["drawn"]] == on_map
     assert (saved["study"]["name"], saved["settings"]["deselected"]) == ("Two wards", ["East"])
+
+
+def test_files_added_while_the_last_ones_are_listed_are_each_sent_once(visit, server):
+    user, held, sent = visit(server), [], []
+    page = user.page
+
+    def add(*names):
+        files = [{"name": name, "mimeType": "text/csv", "buffer": b"a,b\n1,2\n"} for name in names]
+        page.locator("#data-drop input").set_input_files(files)
+
+    def let_through(condition):
+        while not condition():
+            if held:
+                held.pop(0).continue_()
+            page.wait_for_timeout(100)
+
+    with page.expect_response("**/uploads/*"):
+        user.go("Data")
+    page.route("**/uploads/*", lambda route: held.append(route))
+    add("a.csv")
+    let_through(lambda: held and held[0].request.method == "GET")
+    page.on("request", lambda request: request.method == "PUT" and sent.append(request.url.split("name=")[1][:5]))
+    add("b.csv", "c.csv")
+    let_through(lambda: not held and not page.locator("#data-drop progress").count())
+    assert sent == ["b.csv", "c.csv"]
