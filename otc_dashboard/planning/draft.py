@@ -6,8 +6,8 @@ from otc_dashboard.planning.loading import Loading
 from otc_dashboard.planning.store.archive import Entry, read_entry
 from otc_dashboard.planning.study import Study
 from otc_dashboard.planning.survey import survey_of
-from otc_dashboard.readers.kinds import Role
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.roles import Role
 from otc_dashboard.records import Progress
 
 Roles = dict[str, Role | None]

@@ -8,8 +8,8 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.planning import store
 from otc_dashboard.planning.loading import Loading
 from otc_dashboard.planning.store.archive import is_study
-from otc_dashboard.readers.kinds import Role
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.roles import Role
 from otc_dashboard.records import Progress, silent
 
 Given = Sequence[tuple[Path, Role | None]]

@@ -15,8 +15,9 @@ from otc_dashboard.planning.site import cell_weights
 from otc_dashboard.planning.study import Study
 from otc_dashboard.planning.survey import people_in_zones
 from otc_dashboard.readers.climate.reading import read_climate
-from otc_dashboard.readers.kinds import ROLES, Role, form_of, role_of
+from otc_dashboard.readers.kinds import form_of, role_of
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.roles import ROLES, Role
 from otc_dashboard.records import AIR, VARIABLES, Climate, IndexTable, Layer, Stations
 from otc_dashboard.wording import listed
 

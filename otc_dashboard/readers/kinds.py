@@ -10,21 +10,11 @@ from otc_dashboard.readers import archives, limits
 from otc_dashboard.readers.climate.formats import is_climate_file
 from otc_dashboard.readers.names import listed
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.roles import Role
 from otc_dashboard.readers.signatures import file_format, format_of, head_of
 from otc_dashboard.readers.vector_files import SUFFIXES
 
 Form = Literal["grid", "raster", "shapes", "table", "sidecar", "unknown"]
-Role = Literal["climate", "stations", "zones", "population", "stats", "index_table", "unused"]
-
-ROLES: dict[Role, str] = {
-    "climate": "Climate grid",
-    "stations": "Stations",
-    "zones": "Zones",
-    "population": "People",
-    "stats": "Zone statistics",
-    "index_table": "Own index",
-    "unused": "Not used",
-}
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 _GRIDS = (".nc", ".nc4", ".grib", ".grib2", ".grb", ".grb2", ".tif", ".tiff")

@@ -6,8 +6,8 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import dcc, html
 
-from otc_dashboard.readers.kinds import ROLES, Role
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.roles import ROLES, Role
 from otc_dashboard.settings import choices_of, flag_for
 from otc_dashboard.web.controls import input_for
 from otc_dashboard.web.job_panel import JobPanel

@@ -6,8 +6,8 @@ from dash import ALL, Dash, Input, Output, State, ctx, no_update, set_props
 from dash.exceptions import PreventUpdate
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.readers.kinds import ROLES
 from otc_dashboard.readers.options import ReadOptions
+from otc_dashboard.readers.roles import ROLES
 from otc_dashboard.records import distinct
 from otc_dashboard.settings import choices_of
 from otc_dashboard.web import ids, jobs, uploads
