@@ -15,7 +15,7 @@ from otc_dashboard.web.context import Request, plan_for
 from otc_dashboard.web.controls import input_for
 from otc_dashboard.web.job_panel import JobPanel
 
-_PANEL = JobPanel("simulation", (run.__module__, "scipy.stats"))
+_PANEL = JobPanel("simulation", (run.__module__, "scipy.stats", "xarray"))
 _CONTROLS = {name: f"simulation-{name}" for name in Sampling.model_fields}
 _STALE = "This result is for other settings than the plan has now. Run it again to bring it up to date."
 
