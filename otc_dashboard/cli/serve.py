@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from otc_dashboard.cli.options import scenario_from, scenario_options
+from otc_dashboard.cli.options import scenario_from, scenario_options, settings_from
 from otc_dashboard.cli.study import study_from, study_options
+from otc_dashboard.planning.scenario import Scenario
 
 
 @click.command()
@@ -17,12 +18,13 @@ from otc_dashboard.cli.study import study_from, study_options
 @scenario_options
 def serve(host: str, port: int, open_browser: bool, **values: Any) -> None:
     """Run the dashboard. With no files, on the Singapore demo."""
+    if not values["scenario_file"]:
+        settings_from(Scenario, values)  # a mistyped setting is refused before anything listens
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and hold up other users
-    from otc_dashboard.web.context import Start
     from otc_dashboard.web.server import run
 
-    def load() -> Start:
+    def load() -> tuple[Any, Any]:
         study = study_from(values)
-        return Start(study, scenario_from(values, study))
+        return study, scenario_from(values, study)
 
     run(load, host, port, open_browser)

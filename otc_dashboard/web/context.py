@@ -21,8 +21,7 @@ class Start:
 
 
 def start() -> Start:
-    """Waits while the server is still loading it."""
-    return current_app.extensions["otc-start"].result()
+    return current_app.extensions["otc-start"]
 
 
 def study_named(name: str | None) -> Study:

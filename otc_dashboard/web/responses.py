@@ -81,15 +81,17 @@ def _bundle_name(asked: flask.Request) -> str:
 
 
 def _compress(server: flask.Flask) -> None:
-    """Each script bundle is compressed once. Other answers are when they are large and have a network to cross."""
+    """For answers that have a network to cross: each script bundle once, and any other when it is large."""
     server.config.update(COMPRESS_REGISTER=False, COMPRESS_STREAMS=False)
     answers, bundles = Compress(server), Compress(server)
     bundles.cache, bundles.cache_key = DictCache(), _bundle_name
 
     @server.after_request
     def compress(response: flask.Response) -> flask.Response:
+        if is_direct(request):
+            return response
         if "fingerprinted_path" in (request.view_args or {}):
             return bundles.after_request(response)
-        if (response.content_length or 0) > _WORTH_COMPRESSING and not is_direct(request):
+        if (response.content_length or 0) > _WORTH_COMPRESSING:
             return answers.after_request(response)
         return response

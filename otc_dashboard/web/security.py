@@ -12,10 +12,9 @@ from werkzeug.exceptions import RequestEntityTooLarge, Unauthorized
 from werkzeug.wrappers import Response
 
 from otc_dashboard.web.access import Access
-from otc_dashboard.web.context import start
+from otc_dashboard.web.basemap import TILES
 from otc_dashboard.web.malformed import check_callback
 from otc_dashboard.web.peers import is_direct
-from otc_dashboard.web.plan.layout import basemap
 
 _log = logging.getLogger(__name__)
 _SIGNED_IN_FOR = 30 * 24 * 3600  # seconds
@@ -30,10 +29,9 @@ _HEADERS = {
 
 
 def protect(app: Dash, access: Access) -> None:
-    """Call it last: the content policy lists the scripts that the app has by then."""
     server, policy = app.server, _content_policy(app)
     server.before_request_funcs.setdefault(None, []).insert(0, lambda: _admit(access))
-    server.add_url_rule("/health", "health", _health)
+    server.add_url_rule("/health", "health", lambda: {"status": "ok"})
     if access.prefix:
         _mount(server, access.prefix)
 
@@ -56,13 +54,8 @@ def protect(app: Dash, access: Access) -> None:
         return response
 
 
-def _health() -> dict[str, str]:
-    start()
-    return {"status": "ok"}
-
-
 def _content_policy(app: Dash) -> str:
-    tiles = urlsplit(basemap().to_plotly_json()["props"]["url"])
+    tiles = urlsplit(TILES)
     domain = tiles.netloc.rpartition("@")[2]
     if "}" in domain:  # such as {s}.tile.example.org
         domain = "*." + domain.rpartition("}")[2].partition(".")[2]

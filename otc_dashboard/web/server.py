@@ -1,6 +1,7 @@
 """Serving the dashboard with waitress."""
 
 import copy
+import gc
 import logging
 import os
 import signal
@@ -9,10 +10,12 @@ import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from typing import Any
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import waitress
 from waitress import wasyncore
@@ -22,11 +25,15 @@ from werkzeug.exceptions import ServiceUnavailable
 from werkzeug.wrappers import Request
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.planning.plan import make_plan
+from otc_dashboard.web import blank
 from otc_dashboard.web.access import Access
-from otc_dashboard.web.app import awaiting_app
-from otc_dashboard.web.context import Start
 from otc_dashboard.web.peers import is_loopback
+
+if TYPE_CHECKING:
+    from otc_dashboard.planning.scenario import Scenario
+    from otc_dashboard.planning.study import Study
+
+Loader = Callable[[], tuple["Study", "Scenario"]]
 
 _log = logging.getLogger(__name__)
 _GRACE = 8  # seconds to finish the answers under way; Docker allows 10
@@ -40,44 +47,65 @@ _TUNING = {
 }
 
 
-def run(load: Callable[[], Start], host: str, port: int, open_browser: bool) -> None:
+def run(load: Loader, host: str, port: int, open_browser: bool) -> None:
     """Serve until interrupted. Browsers fetch the page while the study loads; one that gives no plan stops it."""
-    host, start = host.strip("[]"), Future[Start]()
+    host = host.strip("[]")
     access = Access.from_environment(public=not is_loopback(host))
-    app, listener, channels = awaiting_app(start, access), _listen(host, port), dict[int, Any]()
-    server = waitress.create_server(app.server, channels, sockets=[listener], **_TUNING)
+    early, whole = blank.blank_app(access).server, Future[WSGIApplication]()
+
+    def answer(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        waiting = not whole.done() and blank.serves(environ["PATH_INFO"], access)
+        return (early if waiting else whole.result())(environ, respond)
+
+    listener, channels = _listen(host, port), dict[int, Any]()
+    server = waitress.create_server(answer, channels, sockets=[listener], **_TUNING)
     server.channel_class = _limiting_channel(access)
+    with _serving(server, channels):
+        try:
+            _announce(access, listener, open_browser)
+            whole.set_result(_whole_app(load, access))
+        finally:
+            if not whole.done():
+                whole.set_result(ServiceUnavailable("The server has stopped. Its log says why."))
+
+
+@contextmanager
+def _serving(server: Any, channels: dict[int, Any]) -> Iterator[None]:
+    """Answer in a thread, during the block and after it, until a signal or an error. A second signal ends all."""
     stopping = threading.Event()
     loop = threading.Thread(target=_serve, args=(server, channels, stopping))
+
+    def stop(*_: object) -> None:
+        if stopping.is_set():
+            os._exit(1)
+        stopping.set()
+        raise SystemExit
+
     loop.start()
     try:
-        _on_signals(signal.default_int_handler)
-        _announce(access, listener, open_browser)
-        start.set_result(_planned(load))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+        yield
         while loop.is_alive():
             time.sleep(0.25)  # on Windows, no signal ends a wait for a thread
-    except KeyboardInterrupt:
+    except BaseException:
+        if not stopping.is_set():  # a library that is being imported may turn the signal into an error of its own
+            raise
         _log.info("Stopping")
     finally:
-        _on_signals(lambda *_: os._exit(1))
-        if not start.done():
-            start.set_exception(ServiceUnavailable("The server has stopped. Its log says why."))
         stopping.set()
         loop.join()
 
 
-def _on_signals(handler: Callable[..., Any]) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, handler)
-
-
-def _planned(load: Callable[[], Start]) -> Start:
+def _whole_app(load: Loader, access: Access) -> WSGIApplication:
     usual = sys.getswitchinterval()
     sys.setswitchinterval(usual / 20)  # so that the threads which send the page get their turns meanwhile
-    start = load()
-    make_plan(start.study, start.scenario)
+    from otc_dashboard.web.app import create_app
+
+    gc.freeze()  # libraries hold no garbage, and a search through them would hold up an answer
+    app = create_app(*load(), access)
     sys.setswitchinterval(usual)
-    return start
+    return app.server
 
 
 def _listen(host: str, port: int) -> socket.socket:

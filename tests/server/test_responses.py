@@ -7,6 +7,7 @@ from flask_compress import flask_compress
 
 from benchmarks.load import plan_request
 from otc_dashboard.web import context
+from otc_dashboard.web.keys import key_file
 
 CALLBACK = "/_dash-update-component"
 GZIP = {"Accept-Encoding": "gzip"}
@@ -46,11 +47,13 @@ def test_a_large_callback_is_refused(browser_of):
     assert answer.status_code == 413 and "32 MB" in answer.text
 
 
-def test_bundles_are_compressed_once_and_local_answers_never(browser_of, monkeypatch):
+def test_bundles_are_compressed_once_for_a_network_and_local_answers_never(browser_of, monkeypatch):
     browser, calls, compress = browser_of(), [], flask_compress._compress_data
     monkeypatch.setattr(flask_compress, "_compress_data", lambda *args: calls.append(1) or compress(*args))
     bundles = re.findall(r'src="([^"]*/react[^"]*18[^"]*)"', browser.get("/").text)
+    remote = {**GZIP, "X-Forwarded-For": "192.0.2.1", "Authorization": f"Bearer {key_file('token').read_text()}"}
     for bundle in bundles * 2:
-        assert gzip.decompress(browser.get(bundle, headers=GZIP).data) == browser.get(bundle).data
+        local = browser.get(bundle, headers=GZIP)
+        assert gzip.decompress(browser.get(bundle, headers=remote).data) == local.data
     assert "Content-Encoding" not in browser.post(CALLBACK, json=plan_request({}), headers=GZIP).headers
     assert len(calls) == len(bundles) == 2

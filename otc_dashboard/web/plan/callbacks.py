@@ -13,10 +13,11 @@ from otc_dashboard.views.layers import grid_picture, outlines
 from otc_dashboard.views.why import day_chart, distribution_chart, standing_chart, why
 from otc_dashboard.views.zones import MAPPED
 from otc_dashboard.web import ids
+from otc_dashboard.web.basemap import basemap
 from otc_dashboard.web.blocks import draw
 from otc_dashboard.web.context import Request, plan_for, study_named
 from otc_dashboard.web.page import in_browser
-from otc_dashboard.web.plan.layout import INDEX_LAYER, basemap
+from otc_dashboard.web.plan.layout import INDEX_LAYER
 from otc_dashboard.web.plan.view import legend, plan_view
 
 

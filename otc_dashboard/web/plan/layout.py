@@ -1,6 +1,5 @@
 """The Plan page's components. ``assets/`` paints the parts that change with every move of a slider."""
 
-import os
 from typing import Any
 
 import dash_leaflet as dl
@@ -12,14 +11,6 @@ from otc_dashboard.views.zones import MAPPED
 from otc_dashboard.web.blocks import GRAPH_CONFIG, grid
 
 INDEX_LAYER = "index"
-_TILES = os.environ.get("OTC_TILES", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
-_CREDIT = os.environ.get(
-    "OTC_TILES_CREDIT", '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors'
-)
-
-
-def basemap() -> dl.TileLayer:
-    return dl.TileLayer(url=_TILES, attribution=_CREDIT, maxZoom=19, className="basemap", referrerPolicy="origin")
 
 
 def _switch(id: str, label: str, choices: dict[str, str]) -> dmc.SegmentedControl:

@@ -7,13 +7,15 @@ import numpy as np
 
 from otc_dashboard.planning.cache import content_key
 from otc_dashboard.planning.notes import plan_notes
-from otc_dashboard.planning.plan import Plan
-from otc_dashboard.planning.scenario import Rule
+from otc_dashboard.planning.plan import Plan, make_plan
+from otc_dashboard.planning.scenario import Rule, Scenario
+from otc_dashboard.planning.study import Study
 from otc_dashboard.planning.tradeoffs import utility_curve
 from otc_dashboard.views.assumptions import values_in_use
 from otc_dashboard.views.benefits import cost_of_rules
 from otc_dashboard.views.blocks import Column, Scale, numbers
 from otc_dashboard.views.colours import legend_entries, paint
+from otc_dashboard.views.layers import outlines
 from otc_dashboard.views.measures import catalogue_hint
 from otc_dashboard.views.summary import decision, headline_figures, what_decided
 from otc_dashboard.views.zones import leading, mapped, ranked_bars, ranking, zone_columns
@@ -71,6 +73,14 @@ def _table(plan: Plan, held: Container[str]) -> dict[str, Any]:
         "order": ranking(plan),
         "columns": {"star": columns, "rules": [*columns[:4], *_rule_columns(plan)]},
     }
+
+
+def first_screen(study: Study, scenario: Scenario) -> None:
+    """Fill the cache with what a browser will ask for first."""
+    plan = make_plan(study, scenario)
+    plan_view(plan, "amount")
+    if plan.scenario.zone_set in study.zone_sets:
+        outlines(study, plan.scenario.zone_set)
 
 
 def plan_view(plan: Plan, on_map: str, held: Container[str] = ()) -> dict[str, Any]:
