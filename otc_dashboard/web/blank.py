@@ -33,8 +33,3 @@ def blank_app(access: Access) -> Dash:
     finish_responses(app.server)
     protect(app, access)
     return app
-
-
-def serves(path: str, access: Access) -> bool:
-    """Whether a blank app gives the same answer at this path as a whole one."""
-    return path.removeprefix(access.prefix).lstrip("/").partition("/")[0] in ("", "assets", "_dash-component-suites")

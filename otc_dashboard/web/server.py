@@ -1,39 +1,25 @@
 """Serving the dashboard with waitress."""
 
 import copy
-import gc
 import logging
 import os
 import signal
 import socket
-import sys
 import threading
-import time
 import webbrowser
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import waitress
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
-from werkzeug.exceptions import ServiceUnavailable
 from werkzeug.wrappers import Request
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.web import blank
 from otc_dashboard.web.access import Access
 from otc_dashboard.web.peers import is_loopback
-
-if TYPE_CHECKING:
-    from otc_dashboard.planning.scenario import Scenario
-    from otc_dashboard.planning.study import Study
-
-Loader = Callable[[], tuple["Study", "Scenario"]]
+from otc_dashboard.web.starting import Loader, Starting
 
 _log = logging.getLogger(__name__)
 _GRACE = 8  # seconds to finish the answers under way; Docker allows 10
@@ -51,61 +37,23 @@ def run(load: Loader, host: str, port: int, open_browser: bool) -> None:
     """Serve until interrupted. Browsers fetch the page while the study loads; one that gives no plan stops it."""
     host = host.strip("[]")
     access = Access.from_environment(public=not is_loopback(host))
-    early, whole = blank.blank_app(access).server, Future[WSGIApplication]()
-
-    def answer(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
-        waiting = not whole.done() and blank.serves(environ["PATH_INFO"], access)
-        return (early if waiting else whole.result())(environ, respond)
-
-    listener, channels = _listen(host, port), dict[int, Any]()
-    server = waitress.create_server(answer, channels, sockets=[listener], **_TUNING)
+    app, listener, channels = Starting(access), _listen(host, port), dict[int, Any]()
+    server = waitress.create_server(app, channels, sockets=[listener], **_TUNING)
     server.channel_class = _limiting_channel(access)
-    with _serving(server, channels):
-        try:
-            _announce(access, listener, open_browser)
-            whole.set_result(_whole_app(load, access))
-        finally:
-            if not whole.done():
-                whole.set_result(ServiceUnavailable("The server has stopped. Its log says why."))
-
-
-@contextmanager
-def _serving(server: Any, channels: dict[int, Any]) -> Iterator[None]:
-    """Answer in a thread, during the block and after it, until a signal or an error. A second signal ends all."""
     stopping = threading.Event()
-    loop = threading.Thread(target=_serve, args=(server, channels, stopping))
-
-    def stop(*_: object) -> None:
-        if stopping.is_set():
-            os._exit(1)
-        stopping.set()
-        raise SystemExit
-
-    loop.start()
-    try:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, stop)
-        yield
-        while loop.is_alive():
-            time.sleep(0.25)  # on Windows, no signal ends a wait for a thread
-    except BaseException:
-        if not stopping.is_set():  # a library that is being imported may turn the signal into an error of its own
-            raise
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(1) if stopping.is_set() else stopping.set())
+    _announce(access, listener, open_browser)
+    threading.Thread(target=app.load, args=(load,), daemon=True).start()
+    while not (stopping.is_set() or app.failure):
+        wasyncore.loop(0.25, use_poll=True, map=channels, count=1)
+    failure = app.failure
+    if not failure:
         _log.info("Stopping")
-    finally:
-        stopping.set()
-        loop.join()
-
-
-def _whole_app(load: Loader, access: Access) -> WSGIApplication:
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(usual / 20)  # so that the threads which send the page get their turns meanwhile
-    from otc_dashboard.web.app import create_app
-
-    gc.freeze()  # libraries hold no garbage, and a search through them would hold up an answer
-    app = create_app(*load(), access)
-    sys.setswitchinterval(usual)
-    return app.server
+    app.release()
+    _finish(server, channels)
+    if failure:
+        raise failure
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -129,9 +77,7 @@ def _announce(access: Access, listener: socket.socket, open_browser: bool) -> No
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 
-def _serve(server: Any, channels: dict[int, Any], stopping: threading.Event) -> None:
-    while not stopping.is_set():
-        wasyncore.loop(0.25, use_poll=True, map=channels, count=1)
+def _finish(server: Any, channels: dict[int, Any]) -> None:
     server.accepting, deadline = False, threading.Timer(_GRACE, _give_up)
     deadline.daemon = True
     deadline.start()

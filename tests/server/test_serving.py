@@ -138,10 +138,11 @@ def loading(tmp_path):
     """A server whose study loads once a line reaches its input, and fails if that line says so."""
     script = tmp_path / "slow.py"
     script.write_text(
+        "import os\n"
         "from otc_dashboard.errors import InputError\n"
         "from otc_dashboard.web.server import run\n"
         "def load():\n"
-        "    if input() == 'fail':\n"
+        "    if os.read(0, 4) == b'fail':\n"
         "        raise InputError('No such zones.')\n"
         "    from otc_dashboard import Scenario, load_study\n"
         "    return load_study(), Scenario()\n"
@@ -179,4 +180,4 @@ def test_a_signal_while_the_study_loads_stops_cleanly(loading):
     server, _, health, _ = loading
     server.terminate()
     assert health.getresponse().status == 503
-    assert server.wait() == 0 and "Traceback" not in server.stderr.read()
+    assert "Traceback" not in server.stderr.read() and server.wait() == 0
