@@ -5,7 +5,7 @@ A small cube stays in memory. A larger one goes through dask, on this machine's 
 
 import operator
 from collections.abc import Callable
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -113,7 +113,8 @@ def scan(
         starts = [int(group[0]) // length * length for group in groups]
         spans = [slice(start, min(start + length, len(climate.times))) for start in starts]
         run = partial(_run, [partial(_kept, study, variable) for variable in variables], work)
-        return reduce(merge, map(run, zip(spans, groups, strict=True)))
+        with ThreadPoolExecutor(_THREADS) as pool:
+            return reduce(merge, pool.map(run, zip(spans, groups, strict=True)))
 
     import dask.bag  # slow to import
 

@@ -56,7 +56,7 @@ def _name_score(header: str, values: NDArray[Any]) -> float:
     """Names tell zones apart, are words more than codes, and often say so in their header."""
     texts = _texts(values[:: max(1, len(values) // 500)])
     distinct, called_name = _share_of_names(texts), bool(_NAME_HEADER.search(names.words(header)))
-    numeric = all(numbers.is_number(text) or numbers.is_missing(text) for text in texts)
+    numeric = values.dtype.kind in "iuf" or all(numbers.is_number(text) or numbers.is_missing(text) for text in texts)
     if not distinct or (numeric and not called_name and not re.search("zone|ward|district|tract", header, re.I)):
         return distinct * names.is_identifier(header)
     wordy = np.mean([not re.search(r"\d", text) and (len(text) > 2 or not text.isascii()) for text in texts])

@@ -16,7 +16,7 @@ from otc_dashboard.readers.climate.grids import Placement
 from otc_dashboard.readers.climate.local_time import Place, place_zone
 from otc_dashboard.readers.climate.naming import extreme_notes, given_unit, unit_of
 from otc_dashboard.readers.climate.quantities import ENERGY, QUANTITIES, spelling
-from otc_dashboard.readers.climate.sources import Source, chunk_size, text, unpacked
+from otc_dashboard.readers.climate.sources import Source, chunk_size, text
 from otc_dashboard.readers.climate.stored import Conversion, Stored
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.timezones import named_zone
@@ -62,10 +62,9 @@ class Cubes:
         others = [dim for dim in variable.dims if dim not in dims]
         layers, height = _layers(source, variable, others, 10 if "wind" in quantity else 2)
         key = fingerprint(source.digest, quantity, list(source.variables).index(str(variable.name)), unit, clock.times)
-        convert, values = Conversion.of(source, variable, quantity, unit), unpacked(variable, np.float32)
+        convert, values = Conversion.of(source, variable, quantity, unit), source.unpacked(variable, np.float32)
         parts = tuple(
-            Stored(source.file, values.isel(layer), dims, placement.flipped, convert, f"{key} {layer}")
-            for layer in layers
+            Stored(values.isel(layer), dims, placement.flipped, convert, f"{key} {layer}") for layer in layers
         )
         field: Field = parts[0] if len(parts) == 1 else Computed(first_known, parts)
         if placement.cells:

@@ -18,8 +18,9 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, transformer
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate.clock import decoded
+from otc_dashboard.readers.climate.lazy import lazy
 from otc_dashboard.readers.climate.raster_names import Stamp, stamp_in, variable_in
-from otc_dashboard.readers.climate.sources import File, Source, digest, lazy
+from otc_dashboard.readers.climate.sources import File, Source, digest
 from otc_dashboard.readers.options import ReadOptions
 from otc_dashboard.readers.rasters import mapped, open_raster, raster_crs
 from otc_dashboard.records import Ints

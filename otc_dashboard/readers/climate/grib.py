@@ -21,7 +21,8 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.geometry.projection import LON_LAT, transformer
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate.clock import MONTHLY_STREAMS
-from otc_dashboard.readers.climate.sources import File, Source, digest, lazy
+from otc_dashboard.readers.climate.lazy import lazy
+from otc_dashboard.readers.climate.sources import File, Source, digest
 from otc_dashboard.readers.crs import parsed
 
 

@@ -12,7 +12,8 @@ import xarray as xr
 from h5py import h5d, h5l, h5o, h5z
 from numpy.typing import NDArray
 
-from otc_dashboard.readers.climate.sources import File, Source, as_stored, digest, lazy, points_elsewhere
+from otc_dashboard.readers.climate.lazy import lazy
+from otc_dashboard.readers.climate.sources import File, Source, as_stored, digest, points_elsewhere
 
 
 def open_netcdf(path: Path) -> list[Source]:
@@ -27,7 +28,8 @@ def open_netcdf(path: Path) -> list[Source]:
             data = as_stored(store)
     # Each time the NetCDF library opens a file it lists every variable, and WRF writes hundreds.
     for name, variable in data.variables.items():
-        if variable.ndim > 1 and name not in data.dims and plain.get(str(name)) == variable.shape:
+        own_name = name not in data.dims or variable.dims == (name,)  # else the array of that name is the dimension's
+        if variable.ndim and variable.dtype.kind in "iuf" and own_name and plain.get(str(name)) == variable.shape:
             variable.data = lazy(partial(_read, file.path, str(name)), variable.shape, variable.dtype)
     return [Source(replace(file, close=store.close), data, digest(path))]
 

@@ -3,11 +3,10 @@
 import hashlib
 import math
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,10 +14,10 @@ import numpy as np
 import xarray as xr
 import xxhash
 from numpy.typing import NDArray
-from xarray.core import indexing
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers import limits
+from otc_dashboard.readers.climate.lazy import decoded
 
 LOCK = threading.RLock()
 """The libraries beneath xarray serve one thread at a time."""
@@ -59,6 +58,11 @@ class File:
             finally:
                 if self.close:
                     self.close()
+
+    def read(self, variable: xr.Variable, box: tuple[Any, ...]) -> NDArray[Any]:
+        """As stored. Unpacking comes after, while another thread has its turn at the file."""
+        with self.reading():
+            return variable[box].values
 
 
 def _state(path: Path) -> tuple[int, int] | None:
@@ -103,8 +107,23 @@ class Source:
         """The unpacked values of a coordinate."""
         if max(coordinate.variable[(*box, ...)].size, chunk_size(coordinate)) > 4 * limits.CELLS:
             raise InputError(f"The coordinate {coordinate.name} is too large to read. Cut the file to your city.")
-        with self.file.reading():
-            return unpacked(coordinate, np.float64)[(*box, ...)].values
+        return self.unpacked(coordinate, np.float64)[(*box, ...)].values
+
+    def unpacked(self, variable: xr.DataArray, precision: type[np.floating[Any]]) -> xr.Variable:
+        """Masked and scaled, and still lazy."""
+        return decoded(variable.variable, _packing(variable, precision), partial(self.file.read, variable.variable))
+
+
+def _packing(variable: xr.DataArray, precision: type[np.floating[Any]]) -> dict[str, Any]:
+    """xarray trusts the types of these attributes, which files get wrong."""
+    attrs = {name: variable.attrs[name] for name in _PACKING if name in variable.attrs}
+    for name, value in attrs.items():
+        if name in ("scale_factor", "add_offset"):
+            attrs[name] = precision(number(variable, name, 0))
+        elif variable.dtype.kind == np.asarray(value).dtype.kind == "f":
+            with np.errstate(over="ignore"):
+                attrs[name] = variable.dtype.type(value)
+    return attrs
 
 
 def as_stored(store: xr.backends.AbstractDataStore) -> xr.Dataset:
@@ -126,35 +145,6 @@ def number(variable: xr.DataArray, attribute: str, default: float) -> float:
 
 def chunk_size(variable: xr.DataArray) -> int:
     return math.prod(variable.encoding.get("preferred_chunks", {}).values())
-
-
-def unpacked(variable: xr.DataArray, precision: type[np.floating[Any]]) -> xr.Variable:
-    """Masked and scaled, and still lazy. xarray trusts the types of these attributes, which files get wrong."""
-    packed = variable.variable.copy(deep=False)
-    packed.attrs = {name: variable.attrs[name] for name in _PACKING if name in variable.attrs}
-    for name, value in packed.attrs.items():
-        if name in ("scale_factor", "add_offset"):
-            packed.attrs[name] = precision(number(variable, name, 0))
-        elif packed.dtype.kind == np.asarray(value).dtype.kind == "f":
-            with np.errstate(over="ignore"):
-                packed.attrs[name] = packed.dtype.type(value)
-    with warnings.catch_warnings(action="ignore", category=xr.SerializationWarning):
-        return xr.conventions.decode_cf_variable(variable.name, packed, decode_times=False, decode_timedelta=False)
-
-
-@dataclass(eq=False)
-class _Array(xr.backends.BackendArray):
-    read: Callable[[Any], NDArray[Any]]
-    shape: tuple[int, ...]
-    dtype: np.dtype[Any]
-
-    def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
-        return indexing.explicit_indexing_adapter(key, self.shape, indexing.IndexingSupport.BASIC, self.read)
-
-
-def lazy(read: Callable[[Any], NDArray[Any]], shape: tuple[int, ...], dtype: Any) -> Any:
-    """Data for an xarray variable, from a function that reads a tuple of slices."""
-    return indexing.LazilyIndexedArray(_Array(read, shape, np.dtype(dtype)))
 
 
 def points_elsewhere(name: str) -> InputError:

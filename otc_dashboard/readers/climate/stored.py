@@ -10,7 +10,7 @@ import xarray as xr
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate.quantities import ENERGY, QUANTITIES, spelling
 from otc_dashboard.readers.climate.scratch import Box, lengths, through_scratch
-from otc_dashboard.readers.climate.sources import File, Source, number
+from otc_dashboard.readers.climate.sources import Source, number
 from otc_dashboard.records import BLOCK_VALUES, Floats
 
 _UNDECLARED_FILLS = (-99999, -32768, -32767, -9999.9, -9999, -999.9, -999, -99.9, 9999, 32767, 65535, 99999)
@@ -92,7 +92,6 @@ class Stored:
     ``flipped`` says whether rows and columns are stored in descending order. ``key`` names the content.
     """
 
-    file: File
     variable: xr.Variable
     dims: tuple[Hashable, Hashable, Hashable]
     flipped: tuple[bool, bool]
@@ -123,6 +122,6 @@ class Stored:
     def _read(self, box: Box) -> Floats:
         """Transposed once it is read: xarray's lazy transpose would index every value."""
         part = self.variable.isel(dict(zip(self.dims, box, strict=True)), missing_dims="ignore")
-        with self.file.reading(), np.errstate(over="ignore"):
+        with np.errstate(over="ignore"):
             values = part.values.astype(np.float32, copy=False)
         return values.transpose(part.get_axis_num(dim for dim in self.dims if dim in part.dims)).reshape(lengths(box))

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from otc_dashboard.errors import InputError
 from otc_dashboard.readers.climate.axes import moves
 from otc_dashboard.readers.climate.clock import Clock, decoded
-from otc_dashboard.readers.climate.sources import Source, lazy, text
+from otc_dashboard.readers.climate.lazy import lazy
+from otc_dashboard.readers.climate.sources import Source, text
 
 _SPHERE = "+a=6370000 +b=6370000 +no_defs"
 

@@ -245,3 +245,30 @@ def test_all_missing_units_are_asked_for_together(kit):
 def test_a_series_at_one_point_is_said_to_be_no_grid(kit):
     with pytest.raises(InputError, match="holds no grid"):
         kit.read(kit.save(kit.dataset(tas=(30, "degC")).isel(lat=0, lon=0)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "form", "more"),
+    [
+        ("i1", "NETCDF4", {}),
+        ("u1", "NETCDF4", {}),
+        (">i2", "NETCDF4", {}),
+        ("u2", "NETCDF4", {}),
+        ("i2", "NETCDF3_CLASSIC", {}),
+        ("i1", "NETCDF3_CLASSIC", {"_Unsigned": "true"}),
+    ],
+)
+def test_a_large_packed_variable_reads_as_the_netcdf_library_unpacks_it(kit, kind, form, more):
+    grid = kit.dataset(times=120, lon=np.linspace(103, 104, 100), lat=np.linspace(1, 2, 100))
+    path, limits = kit.save(grid, format=form), np.iinfo(kind)
+    with netCDF4.Dataset(path, "a") as file:
+        endian = "big" if kind[0] == ">" else "native"
+        packed = file.createVariable("tas", kind, ("time", "lat", "lon"), fill_value=77, endian=endian)
+        packed[:] = np.random.default_rng(0).integers(limits.min, limits.max, packed.shape, endpoint=True)
+        packed.setncatts({"units": "degC", "scale_factor": 20 / 2**limits.bits, "add_offset": 20.0, **more})
+    with netCDF4.Dataset(path) as file:
+        expected = file["tas"][:].filled(np.nan)
+    field = pickle.loads(pickle.dumps(kit.read(path).fields[AIR]))
+    assert np.isnan(expected).any()
+    np.testing.assert_allclose(field(slice(None), slice(None), slice(None)), expected, atol=1e-5)
+    np.testing.assert_allclose(field(slice(7, 9), slice(3, 4), slice(50, 60)), expected[7:9, 3:4, 50:60], atol=1e-5)
