@@ -120,7 +120,7 @@ def rows(folder: Path) -> Iterator[Row]:
             for page in (ours, floor):
                 repaint(page, "zone_set", "Subzones")
             yield from _interactions(ours, floor, "323 zones")
-        own, empty = np.median([[_start(browser, command) for command in (SERVE, _EMPTY)] for _ in range(3)], axis=0)
+        own, empty = np.median([[_start(browser, command) for command in (SERVE, _EMPTY)] for _ in range(7)], axis=0)
         yield Row(
             "Start to first plan on screen, empty cache",
             own,

@@ -1,6 +1,7 @@
 """Each numerical stage beside its peer, with a check that the answers agree."""
 
 import statistics
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,11 +19,12 @@ from otc_dashboard.allocation.solver import Market
 from otc_dashboard.comfort.indices import INDICES
 from otc_dashboard.files import shipped
 from otc_dashboard.planning import cache
-from otc_dashboard.planning.assessment import assess
+from otc_dashboard.planning.assessment import Assessment, assess
 from otc_dashboard.planning.defaults import resolved
 from otc_dashboard.planning.loading import load_study
 from otc_dashboard.planning.plan import Plan, make_plan
 from otc_dashboard.planning.scenario import Scenario
+from otc_dashboard.planning.site import site_of
 from otc_dashboard.planning.study import Study
 from otc_dashboard.records import AIR, VARIABLES, Floats
 
@@ -51,8 +53,13 @@ def cities(folder: Path) -> tuple[City, City]:
     )
 
 
-def _means(study: Study, **settings: object) -> Floats:
-    return assess(study, resolved(study, _PLAIN.but(index="air-temperature", **settings))).risk.zones.mean
+def _afresh() -> None:
+    cache.forget()
+    time.sleep(0.2)  # the threads of numpy's BLAS spin on for a while after the last repeat
+
+
+def _assessed(study: Study, **settings: object) -> Assessment:
+    return assess(study, resolved(study, _PLAIN.but(index="air-temperature", **settings)))
 
 
 def zone_statistics(city: City) -> Iterator[Row]:
@@ -60,19 +67,31 @@ def zone_statistics(city: City) -> Iterator[Row]:
         cube = peers.read_cube(city.climate, (AIR,))
         return peers.zone_means(cube[AIR].to_numpy(), cube, geopandas.read_file(city.zones))
 
-    (ours, found), (theirs, expected) = timed(lambda: _means(city.study()), 5, cache.forget), timed(from_file, 1)
-    agree("The zones' mean", np.abs(found - expected).max(), 1e-3)
+    (ours, found), (theirs, expected) = timed(lambda: _assessed(city.study()), 9, _afresh), timed(from_file, 3)
+    agree("The zones' mean", np.abs(found.risk.zones.mean - expected).max(), 1e-3)
     yield Row(f"Zone statistics of a month from the file, {city.label}", ours, "exactextract", theirs, 10)
 
-    first, cube, zones = city.study(), peers.read_cube(city.climate, (AIR,)), geopandas.read_file(city.zones)
+
+def new_zones(city: City) -> Iterator[Row]:
+    """The statistics alone, as the peer gives them; and with the pieces that a plan's money needs."""
+    first, cube = city.study(), peers.read_cube(city.climate, (AIR,))
     layer = replace(next(iter(first.zone_sets.values())), population=None)
-    shifted = zones.set_geometry(zones.translate(70, 40))
-    sets = {"First": layer, "New": replace(layer, shapes=shifted.geometry.to_numpy())}
-    study = replace(first, zone_sets=sets, population=None)
-    ours, found = timed(lambda: _means(study, zone_set="New"), 5, lambda: (cache.forget(), _means(study)))  # type: ignore[func-returns-value]
-    theirs, expected = timed(lambda: peers.zone_means(cube[AIR].to_numpy(), cube, shifted), 1)
-    agree("The new zones' mean", np.abs(found - expected).max(), 1e-3)
-    yield Row(f"New zones in a window already read, {city.label}", ours, "exactextract", theirs, 200)
+    zones = geopandas.GeoDataFrame(geometry=geopandas.read_file(city.zones).translate(70, 40))
+    new = replace(layer, shapes=zones.geometry.to_numpy())
+    study = replace(first, zone_sets={"First": layer, "New": new}, population=None)
+    site, model = site_of(study), _assessed(study).model
+    assert model is not None
+
+    def first_set_only() -> None:
+        cache.forget()
+        _assessed(study)
+
+    alone, found = timed(lambda: model.distribution(site.cell_areas(site.project(new.shapes, new.crs))), 15)
+    whole, assessed = timed(lambda: _assessed(study, zone_set="New"), 5, first_set_only)
+    theirs, expected = timed(lambda: peers.zone_means(cube[AIR].to_numpy(), cube, zones), 3)
+    agree("The new zones' mean", np.abs(np.array([found.mean, assessed.risk.zones.mean]) - expected).max(), 1e-3)
+    yield Row(f"Statistics of new zones in a window already read, {city.label}", alone, "exactextract", theirs, 200)
+    yield Row(f"The same, checked for overlaps and cut into pieces, {city.label}", whole, "exactextract", theirs)
 
 
 def value_at_risk(city: City) -> Iterator[Row]:
@@ -121,7 +140,7 @@ def whole_job(city: City) -> Iterator[Row]:
 
     def ours(index: str) -> tuple[float, Plan]:
         scenario = _PLAIN.but(index=index, measures="generic")
-        return timed(lambda: make_plan(city.study(), scenario), 3, cache.forget)
+        return timed(lambda: make_plan(city.study(), scenario), 3, _afresh)
 
     reading, cube = timed(lambda: peers.read_cube(city.climate), 1)
     rivals = {"thermofeel": peers.utci_by_thermofeel, "pythermalcomfort": peers.utci_by_pythermalcomfort}
@@ -148,6 +167,6 @@ def whole_job(city: City) -> Iterator[Row]:
 
 
 def rows(both: tuple[City, City]) -> Iterator[Row]:
-    for stage in (zone_statistics, value_at_risk, allocation, whole_job):
+    for stage in (zone_statistics, new_zones, value_at_risk, allocation, whole_job):
         for city in both:
             yield from stage(city)

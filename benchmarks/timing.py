@@ -34,23 +34,18 @@ class Row:
     ours: float
     peer: str
     theirs: float
-    target: float
+    target: float | None = None
     floor: bool = False
 
     def cells(self) -> list[str]:
         ratio = self.ours / self.theirs if self.floor else self.theirs / self.ours
-        met = ratio <= self.target if self.floor else ratio >= self.target
         found = f"{ratio:.2f}× its time" if self.floor else f"{rounded(ratio, 3 if ratio < 100 else 2)}× faster"
+        measured = [self.stage, duration(self.ours), self.peer, duration(self.theirs), found]
+        if self.target is None:
+            return [*measured, "", ""]
+        met = ratio <= self.target if self.floor else ratio >= self.target
         aim = f"within {self.target:g}×" if self.floor else f"{self.target:,g}×"
-        return [
-            self.stage,
-            duration(self.ours),
-            self.peer,
-            duration(self.theirs),
-            found,
-            aim,
-            "met" if met else "**missed**",
-        ]
+        return [*measured, aim, "met" if met else "**missed**"]
 
 
 def agree(what: str, gap: float, tolerance: float) -> None:
