@@ -13,6 +13,8 @@ window.otc = window.dash_clientside.otc = {
     return made;
   },
 
+  link: (text, onclick, props) => otc.element("button", { className: "link", onclick, ...props }, text),
+
   // Text that is not clearly an amount is passed on as typed, and the server says what is wrong with it.
   amount(typed) {
     const sizes = { "": 1, k: 1e3, m: 1e6, million: 1e6, b: 1e9, bn: 1e9, billion: 1e9 };
@@ -44,7 +46,7 @@ window.otc = window.dash_clientside.otc = {
   clicks: {},
   say(text, ...actions) {
     otc.byId("message").replaceChildren(...(text ? [otc.element("span", {}, text), ...actions] : []));
-    if (text) otc.byId("message").append(otc.element("button", { className: "link", onclick: () => otc.say("") }, "Close"));
+    if (text) otc.byId("message").append(otc.link("Close", () => otc.say("")));
   },
 };
 

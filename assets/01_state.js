@@ -121,7 +121,7 @@
     setTimeout(() => sent || send());
     if (serial === state.serial) document.body.classList.remove("busy");
     if (problem) {
-      const undo = otc.element("button", { className: "link", onclick: otc.clicks.cancel }, "Undo");
+      const undo = otc.link("Undo", otc.clicks.cancel);
       if (scenario === state.scenario) otc.say(`${problem} The last good plan stays.`, undo);
       const fallback = !queued && state.fallbacks.shift();
       if (fallback) otc.ask({ ...fallback });
@@ -139,7 +139,7 @@
     const failed = (reason) => {
       if (!String(address).includes("_dash-update-component")) return;
       document.body.classList.remove("busy");
-      const again = otc.element("button", { className: "link", onclick: () => location.reload() }, "Reload");
+      const again = otc.link("Reload", () => location.reload());
       otc.say(`${reason} What you see may be out of date; your choices are kept.`, again);
     };
     const response = await plainFetch(address, ...rest).catch((error) => {

@@ -45,7 +45,7 @@
     byId("figures").replaceChildren(...view.figures.map(figure));
     otc.whenChanged("notes", view.notes, (notes) => byId("notes").replaceChildren(...notes.map((note) => element("li", {}, note))));
     otc.whenChanged("offer", view.offer, (threshold) => {
-      const button = element("button", { className: "link", onclick: () => otc.change({ threshold }) }, `Use a threshold of ${threshold} °C`);
+      const button = otc.link(`Use a threshold of ${threshold} °C`, () => otc.change({ threshold }));
       byId("offer").replaceChildren(...(threshold == null ? [] : [button]));
     });
     const curve = view.utility.map((worth, step) => `${(100 * step) / (view.utility.length - 1)}% ${100 - 100 * worth}%`);

@@ -2,7 +2,7 @@
 {
   const PIECE = 16 * 2 ** 20;
   const zones = {};
-  const link = (text, ariaLabel, onclick) => otc.element("button", { className: "link", ariaLabel, onclick }, text);
+  const link = (text, ariaLabel, onclick) => otc.link(text, onclick, { ariaLabel });
 
   function bytes(size) {
     const power = Math.min(3, Math.floor(Math.log2(size || 1) / 10));

@@ -8,9 +8,9 @@ from dash import ClientsideFunction, Dash, Input, Output, html
 
 from otc_dashboard.errors import InputError
 from otc_dashboard.planning.plan import Plan
-from otc_dashboard.views.blocks import Section, Text
+from otc_dashboard.views.blocks import Section
 from otc_dashboard.web import ids
-from otc_dashboard.web.blocks import draw, draw_sections
+from otc_dashboard.web.blocks import draw_sections, warning
 from otc_dashboard.web.context import Request, plan_for
 
 
@@ -52,4 +52,4 @@ def fill_sections(app: Dash, slug: str, build: Callable[[Plan], Sequence[Section
                 raise InputError("No zone with climate data is in the plan. Select or draw some on the Plan page.")
             return draw_sections(build(plan), plan.study.labels)
         except InputError as error:
-            return draw(Text(str(error), "warning"))
+            return warning(error)

@@ -9,16 +9,15 @@ from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_prop
 from dash.exceptions import PreventUpdate
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.planning.passes import cluster_address, is_resident, use_cluster
-from otc_dashboard.planning.plan import Plan, make_plan
-from otc_dashboard.planning.scenario import Scenario
-from otc_dashboard.planning.study import Study
+from otc_dashboard.planning.passes import is_resident
+from otc_dashboard.planning.plan import Plan
 from otc_dashboard.records import Progress
 from otc_dashboard.views.blocks import Section
 from otc_dashboard.web import ids, jobs
 from otc_dashboard.web.context import Request, plan_for
 from otc_dashboard.web.job_panel import JobPanel
 from otc_dashboard.web.page import fill_sections, sections_area
+from otc_dashboard.web.plan_jobs import start_on
 
 
 def large_grid_key(plan: Plan) -> str | None:
@@ -91,11 +90,10 @@ class SlowSections:
         return request, kept, False, True, ""
 
     def _start(self, plan: Plan) -> str:
-        job = jobs.start(self._work, plan.study, plan.asked, cluster_address())
+        job = start_on(plan, self._work)
         set_props(self._panel.started, {"data": job})  # as an output, it would close a circle of callbacks
         return job
 
-    def _work(self, study: Study, scenario: Scenario, cluster: str | None, progress: Progress) -> None:
+    def _work(self, plan: Plan, progress: Progress) -> None:
         progress(0.2, self.doing)
-        use_cluster(cluster)
-        self.build(make_plan(study, scenario))
+        self.build(plan)

@@ -1,6 +1,5 @@
 """Studies kept on disk by name. Each is one archive, so it is there whole or not at all."""
 
-import shutil
 import time
 import unicodedata
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from otc_dashboard.errors import InputError
-from otc_dashboard.files import home, replacing
+from otc_dashboard.files import home, replacing, write_whole
 from otc_dashboard.planning.store import archive
 from otc_dashboard.planning.store.archive import Entry
 from otc_dashboard.planning.store.cubes import ShareDone, stamp_of
@@ -110,11 +109,7 @@ def import_study(path: Path, name: str | None = None, overwrite: bool = False) -
 
 
 def export_study(name: str, path: Path) -> None:
-    try:
-        with replacing(path) as scratch:
-            shutil.copyfile(path_of(name), scratch)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    write_whole(path, path_of(name))
 
 
 def delete_study(name: str) -> None:

@@ -1,5 +1,6 @@
 """Longer runs, with the user's own draws, seed and method, in a process of their own."""
 
+from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -14,6 +15,7 @@ from otc_dashboard.web.confidence.work import Result, run
 from otc_dashboard.web.context import Request, plan_for
 from otc_dashboard.web.controls import input_for
 from otc_dashboard.web.job_panel import JobPanel
+from otc_dashboard.web.plan_jobs import start_on
 
 _PANEL = JobPanel("simulation", (run.__module__, "scipy.stats", "xarray"))
 _CONTROLS = {name: f"simulation-{name}" for name in Sampling.model_fields}
@@ -68,7 +70,7 @@ def register(app: Dash, slug: str) -> None:
             sampling, plan = Sampling.checked(choices), plan_for(request)
             if earlier:
                 jobs.cancel(earlier)
-            return jobs.start(run, plan.study, plan.asked, sampling), None
+            return start_on(plan, partial(run, sampling)), None
         except InputError as error:
             return no_update, warning(error)
 

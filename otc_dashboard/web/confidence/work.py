@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from otc_dashboard.planning.confidence.settings import Sampling
 from otc_dashboard.planning.confidence.simulation import simulate
-from otc_dashboard.planning.plan import make_plan
-from otc_dashboard.planning.scenario import Scenario
-from otc_dashboard.planning.study import Study
+from otc_dashboard.planning.plan import Plan
 from otc_dashboard.records import Progress
 from otc_dashboard.reports.simulation import simulation_json
 from otc_dashboard.views.blocks import Block
@@ -22,6 +20,6 @@ class Result:
     record: bytes
 
 
-def run(study: Study, scenario: Scenario, sampling: Sampling, progress: Progress) -> Result:
-    found = simulate(make_plan(study, scenario), progress, **dict(sampling))
-    return Result(found.plan.key, run_blocks(found), study.labels, simulation_json(found))
+def run(sampling: Sampling, plan: Plan, progress: Progress) -> Result:
+    found = simulate(plan, progress, **dict(sampling))
+    return Result(found.plan.key, run_blocks(found), plan.study.labels, simulation_json(found))

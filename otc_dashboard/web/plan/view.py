@@ -79,8 +79,8 @@ def first_screen(study: Study, scenario: Scenario) -> None:
     """Fill the cache with what a browser will ask for first."""
     plan = make_plan(study, scenario)
     plan_view(plan, "amount")
-    if plan.scenario.zone_set in study.zone_sets:
-        outlines(study, plan.scenario.zone_set)
+    if (zone_set := str(plan.scenario.zone_set)) in study.zone_sets:
+        outlines(study, zone_set)
 
 
 def plan_view(plan: Plan, on_map: str, held: Container[str] = ()) -> dict[str, Any]:
