@@ -87,7 +87,10 @@ def _side_by_side(ours: Page, floor: Page, setting: str, values: list[Any], rest
 
 
 def _interactions(ours: Page, floor: Page, zones: str) -> Iterator[Row]:
-    times = _side_by_side(ours, floor, "risk_aversion", list(range(13, 250, 6)), 10)
+    aversions = list(range(13, 250, 2))
+    for value in aversions:  # the floor's scripts warm up as it stores its answers; ours do so on other values
+        repaint(ours, "risk_aversion", value + 1)
+    times = _side_by_side(ours, floor, "risk_aversion", aversions, 10)
     for name, percentile in (("median", 50), ("95th percentile", 95)):
         own, stored = np.percentile(times, percentile, axis=1)
         yield Row(f"Slider to repainted map and chart, {zones}, {name}", own, _FLOOR, stored, 1.3, floor=True)

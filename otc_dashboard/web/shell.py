@@ -19,6 +19,7 @@ _THEME: Any = {
     "colors": {"brand": _TEAL},
     "fontFamily": "system-ui, sans-serif",
     "defaultRadius": "sm",
+    "components": {"Combobox": {"defaultProps": {"keepMounted": False}}},  # a list is drawn only once it is opened
 }
 
 

@@ -181,3 +181,9 @@ def test_a_signal_while_the_study_loads_stops_cleanly(loading):
     server.terminate()
     assert health.getresponse().status == 503
     assert "Traceback" not in server.stderr.read() and server.wait() == 0
+
+
+def test_the_page_can_be_sent_before_any_science_is_imported():
+    code = "import sys, otc_dashboard.cli.serve, otc_dashboard.web.server; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "dash" in imported and not {"numpy", "pandas", "scipy", "shapely", "xarray"} & set(imported)
