@@ -19,7 +19,8 @@ _THEME: Any = {
     "colors": {"brand": _TEAL},
     "fontFamily": "system-ui, sans-serif",
     "defaultRadius": "sm",
-    "components": {"Combobox": {"defaultProps": {"keepMounted": False}}},  # a list is drawn only once it is opened
+    # A list is drawn only once it is opened: the hidden ones would hold up the first screen.
+    "components": {"Combobox": {"defaultProps": {"keepMounted": False, "shadow": "md"}}},
 }
 
 
