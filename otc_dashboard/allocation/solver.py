@@ -120,12 +120,12 @@ class Market:
         wanted = self.useful if price == -np.inf else self.zone_demand(price)[0]
         target = np.clip(wanted, floor, cap)
         prices = np.where(target >= self.useful * (1 - _PRECISION), -np.inf, price)
-        prices[target == 0] = self.entry_prices[target == 0]
         bound = np.flatnonzero((target != wanted) & (target > 0) & (target < self.useful * (1 - _PRECISION)))
         if len(bound):
             prices[bound] = self._own_prices(bound, target[bound])
         spend = np.zeros_like(self.problem.cost)
         spend[self._live] = self._demand(prices[self._zone])[0].T
+        spend[target[self.problem.zone] == 0] = 0
         return self._spread(spend, np.maximum(target - self.useful, 0))
 
     def _clearing_price(self, budget: float, floor: Floats, cap: Floats) -> float:

@@ -57,7 +57,7 @@ def zone_columns(plan: Plan) -> list[Column]:
 
 def ranking(plan: Plan) -> list[int]:
     """The zones by money, and then by how stressed the zone is."""
-    stress = np.nan_to_num(plan.scenario.sign * plan.assessment.risk.zones.mean, nan=-np.inf)
+    stress = np.nan_to_num(plan.scenario.sign * plan.assessment.risk.zones.mean.round(9), nan=-np.inf)
     return np.lexsort((-stress, -plan.amounts)).tolist()
 
 

@@ -59,3 +59,13 @@ def test_extreme_budgets_are_spent_whole(budget):
 def test_rounding_keeps_totals_and_zeros():
     parts = np.array([[1 / 3, 1 / 3, 0, 1 / 3], [2.6, 0, 2.6, 4.8]])
     assert round_to_totals(parts, np.array([1.0, 10.0])).tolist() == [[1, 0, 0, 0], [3, 0, 2, 5]]
+
+
+@pytest.mark.parametrize("limited", [False, True])
+def test_a_zone_that_gets_nothing_spends_exactly_nothing(limited):
+    rng = np.random.default_rng(0)
+    people, need, doubt = rng.uniform(0.1, 1, (3, 200))
+    effect, cost = rng.uniform(0.1, 1, (200, 1)), rng.uniform(1e12, 1e13, (200, 1))
+    market = Market(Problem(np.arange(200), 200, people, need, doubt / 100, effect, cost, limited), 10)
+    spend = market.solve(5e7, np.zeros(200), np.full(200, np.inf))
+    assert np.flatnonzero(spend).tolist() == [market.entry_prices.argmax()]
