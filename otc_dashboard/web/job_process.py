@@ -31,31 +31,37 @@ def report(folder: Path, state: str, fraction: float = 0.0, message: str = "") -
     write_whole(folder / "status", json.dumps([state, fraction, message]).encode())
 
 
-def _ordered(orders: Sequence[tuple[str, str]]) -> subprocess.Popen[bytes]:
-    process = _spare
-    if process is None or process.poll() is not None:
+def _live_spare() -> subprocess.Popen[bytes]:
+    global _spare
+    if _spare is None or _spare.poll() is not None:
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
         command = [sys.executable, "-m", __name__]
-        process = subprocess.Popen(command, 0, stdin=subprocess.PIPE, env=environment, start_new_session=True)
+        _spare = subprocess.Popen(command, 0, stdin=subprocess.PIPE, env=environment, start_new_session=True)
+        _imported.clear()
+    return _spare
+
+
+def _order(process: subprocess.Popen[bytes], order: str, what: str) -> None:
     assert process.stdin is not None
-    process.stdin.write("".join(f"{json.dumps(order)}\n" for order in orders).encode())
-    return process
+    process.stdin.write(f"{json.dumps([order, what])}\n".encode())
 
 
 def keep_spare(modules: Sequence[str]) -> None:
     """Have a process wait for the next job, with these modules imported."""
-    global _spare
     with _turn, suppress(OSError):  # the job then starts a process of its own
-        _spare = _ordered([("import", name) for name in modules if name not in _imported])
-        _imported.update(modules)
+        process = _live_spare()
+        for name in modules:
+            if name not in _imported:
+                _order(process, "import", name)
+                _imported.add(name)
 
 
 def launch(folder: Path) -> subprocess.Popen[bytes]:
     """The process that now runs this job. It ends when its standard input is closed."""
     global _spare
     with _turn:
-        process, _spare = _ordered([("run", str(folder))]), None
-        _imported.clear()
+        process, _spare = _live_spare(), None
+    _order(process, "run", str(folder))
     return process
 
 

@@ -4,6 +4,7 @@ A job is a private folder with a secret name. Any of a server's workers can foll
 """
 
 import json
+import logging
 import os
 import pickle
 import secrets
@@ -19,6 +20,7 @@ from otc_dashboard.files import write_whole
 from otc_dashboard.web.folders import forget_stale, secret_folder
 from otc_dashboard.web.job_process import BEAT, launch, report
 
+_log = logging.getLogger(__name__)
 _SILENCE = 60  # seconds without a sign of life, after which a job counts as lost
 _AT_ONCE = threading.BoundedSemaphore(max(2, os.cpu_count() or 2))
 
@@ -57,10 +59,13 @@ def _watch(folder: Path) -> None:
         if not wanted():
             return
     try:
-        with launch(folder) as process:
-            while process.poll() is None and wanted():
-                time.sleep(BEAT)
-            process.kill()
+        try:
+            with launch(folder) as process:
+                while process.poll() is None and wanted():
+                    time.sleep(BEAT)
+                process.kill()
+        except OSError:
+            _log.exception("A job's process could not be started or followed")
         if status(folder.name).state == "running":
             report(folder, "failed", 0, "The work stopped unexpectedly. The server's log has the details.")
     finally:

@@ -81,6 +81,22 @@ def test_a_lost_spare_process_is_replaced():
     assert ended(job := jobs.start(add, 2, 3)).state == "done" and jobs.result(job) == 5
 
 
+def test_a_spare_that_replaces_a_lost_one_imports_again():
+    job_process.keep_spare(["wave"])
+    job_process._spare.kill()
+    job_process._spare.wait()
+    job_process.keep_spare(["wave"])
+    assert ended(job := jobs.start(has_imported, "wave")).state == "done" and jobs.result(job)[0]
+
+
+def test_a_process_that_cannot_start_fails_its_job_at_once(monkeypatch):
+    def out_of_memory(folder):
+        raise OSError("Cannot allocate memory")
+
+    monkeypatch.setattr(jobs, "launch", out_of_memory)
+    assert "stopped unexpectedly" in ended(jobs.start(add, 2, 3)).message
+
+
 def test_a_spare_process_does_not_outlive_its_server():
     script = (
         "from otc_dashboard.web import job_process as p; p.keep_spare([]); print(p._spare.pid, flush=True); input()"
