@@ -8,6 +8,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.planning.cache import local_stage
 from otc_dashboard.planning.scenario import NO_SET, Scenario
 from otc_dashboard.planning.study import Study
+from otc_dashboard.readers.names import find
 from otc_dashboard.records import VARIABLES
 from otc_dashboard.wording import listed
 
@@ -73,11 +74,6 @@ def zone_set_named(study: Study, name: str | None) -> str:
     """Letter case, spaces and hyphens do not matter."""
     if name is None or study.stats:
         return next(iter(study.zone_sets), NO_SET)
-
-    def plain(text: str) -> str:
-        return "".join(filter(str.isalnum, text.casefold()))
-
-    for known in (*study.zone_sets, NO_SET):
-        if plain(known) == plain(name):
-            return known
+    if found := find([*study.zone_sets, NO_SET], name):
+        return found
     raise InputError(f"This study has no set of zones named {name!r}. It has {listed(list(study.zone_sets))}.")

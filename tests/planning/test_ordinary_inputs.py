@@ -233,3 +233,10 @@ def test_a_lambert_grid_far_from_its_meridian():
     place = Study("Test", replace(climate(np.pad([[40]], (9, 0), constant_values=20)), grid=grid), {"Zones": zones})
     assert column(exact(place), "mean") == pytest.approx([40])
     assert site_of(place).cells_at(np.array([lon]), np.array([lat]), "EPSG:4326").tolist() == [99]
+
+
+def test_sets_of_zones_with_like_names_stay_apart():
+    sets = {"wards": layer(ONE), "Wards": layer({"Half": box(0, 0, 0.5, 1)}), "Old districts": layer(ONE)}
+    place = Study("Test", climate(33), sets)
+    assert column(exact(place, zone_set="Wards"), "name") == ["Half"]
+    assert exact(place, zone_set="old-districts").scenario.zone_set == "Old districts"
