@@ -104,9 +104,9 @@ class Climate:
     label: str = ""
     notes: tuple[str, ...] = ()
 
-    def blocks(self) -> Iterator[slice]:
-        """Runs of steps that are small enough to hold in memory."""
-        length = max(1, BLOCK_VALUES // self.grid.size)
+    def blocks(self, part: Grid | None = None) -> Iterator[slice]:
+        """Runs of steps that are small enough to hold in memory, on the whole grid or a ``part`` of it."""
+        length = max(1, BLOCK_VALUES // (part or self.grid).size)
         for start in range(0, len(self.times), length):
             yield slice(start, min(start + length, len(self.times)))
 

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from distributed import Client
 
 from benchmarks.large_city import write_grid, write_zones
-from otc_dashboard import InputError, Scenario, load_study, make_plan
+from otc_dashboard import InputError, Scenario, load_study, make_plan, records
 from otc_dashboard.cli import main
 from otc_dashboard.planning import passes
 from otc_dashboard.planning.cache import forget
@@ -29,7 +29,7 @@ def files(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(passes, "BLOCK_VALUES", 12_000)
+    monkeypatch.setattr(records, "BLOCK_VALUES", 12_000)
     forget()
     yield
     passes.use_cluster(None)

@@ -7,6 +7,7 @@ import numpy as np
 
 from otc_dashboard import wording
 from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.cells import cells_at
 from otc_dashboard.geometry.projection import LON_LAT
 from otc_dashboard.planning.climate_error import PRESETS
 from otc_dashboard.planning.station_grid import to_grid
@@ -84,7 +85,7 @@ def _error(residuals: Stations, how: str) -> ClimateError | None:
 
 def _residuals(climate: Climate, stations: Stations) -> Stations:
     """Observed minus grid, at the stations on the grid and at the grid's steps."""
-    row, column = grids.cells_at(climate.grid, LON_LAT, stations.longitude, stations.latitude)
+    row, column = cells_at(climate.grid, LON_LAT, stations.longitude, stations.latitude)
     on = row >= 0
     if not on.any():
         lon, lat = stations.longitude, stations.latitude

@@ -17,7 +17,7 @@ from otc_dashboard.errors import InputError
 from otc_dashboard.planning.cache import local_stage
 from otc_dashboard.planning.site import climate_of, site_of
 from otc_dashboard.planning.study import Study
-from otc_dashboard.records import BLOCK_VALUES, Field, Floats, Ints
+from otc_dashboard.records import Field, Floats, Ints
 
 R = TypeVar("R")
 
@@ -107,11 +107,11 @@ def scan(
     On a cluster both are pickled, so they should hold arrays and not the study.
     """
     climate, site = climate_of(study), site_of(study)
-    length = max(1, BLOCK_VALUES // site.grid.size)
+    blocks = list(climate.blocks(site.grid))
+    length = blocks[0].stop
     groups = np.split(steps, np.flatnonzero(np.diff(steps // length)) + 1)
     if is_resident(study):
-        starts = [int(group[0]) // length * length for group in groups]
-        spans = [slice(start, min(start + length, len(climate.times))) for start in starts]
+        spans = [blocks[group[0] // length] for group in groups]
         run = partial(_run, [partial(_kept, study, variable) for variable in variables], work)
         with ThreadPoolExecutor(_THREADS) as pool:
             return reduce(merge, pool.map(run, zip(spans, groups, strict=True)))

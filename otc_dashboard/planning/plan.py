@@ -73,6 +73,10 @@ class Plan:
         """The zones that have climate data."""
         return np.isfinite(self.assessment.risk.zones.mean)
 
+    @property
+    def known_pieces(self) -> Bools:
+        return np.isfinite(self.assessment.risk.pieces.mean)
+
     @cached_property
     def piece_cooling(self) -> Floats:
         return self.problem.cooling(self.split.spend)

@@ -34,7 +34,7 @@ def _factors(plan: Plan) -> list[Floats]:
 
 
 def _city_average(plan: Plan, values: Floats) -> float:
-    weights = plan.zoning.exposed * np.isfinite(plan.assessment.risk.pieces.mean)
+    weights = plan.zoning.exposed * plan.known_pieces
     return float(weights @ values / max(weights.sum(), 1e-300))
 
 
@@ -65,11 +65,10 @@ class Drivers:
 
 def drivers(plan: Plan) -> Drivers:
     problem, area = plan.problem, plan.zoning.pieces.area
-    known = np.isfinite(plan.assessment.risk.pieces.mean)
     stressed = problem.people * (problem.need > 0)
 
     def even(values: Floats) -> Floats:
-        return known * (stressed @ values / max(stressed.sum(), 1e-300))
+        return np.where(plan.known_pieces, stressed @ values / max(stressed.sum(), 1e-300), 0.0)
 
     def shift(other: Problem) -> float:
         spend = Market(other, plan.scenario.risk_aversion).solve(

@@ -36,7 +36,7 @@ def score(plan: Plan, split: Split | None = None) -> Score:
     """The figures of a split on the plan's study and settings; by default, of the plan itself."""
     split = split or plan.split
     cooling, exposed = plan.problem.cooling(split.spend), plan.zoning.exposed
-    cooling = np.where(np.isfinite(plan.assessment.risk.pieces.mean), cooling, 0)
+    cooling = np.where(plan.known_pieces, cooling, 0)
     reached = float(exposed @ (split.spend.sum(axis=1) > _FUNDED))
     counted = float(exposed @ plan.known[plan.problem.zone])
     benefit, variance = plan.problem.benefit(cooling)

@@ -9,9 +9,10 @@ import shapely
 from scipy.sparse import csr_array, diags_array, vstack
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.cells import cells_at
 from otc_dashboard.geometry.coverage import cell_fractions
 from otc_dashboard.geometry.overlay import Faces, faces, intersections
-from otc_dashboard.geometry.projection import LON_LAT, is_angular, mended, metric_crs, middle, move, near, transformer
+from otc_dashboard.geometry.projection import LON_LAT, is_angular, mended, metric_crs, middle, move, transformer
 from otc_dashboard.planning.cache import local_stage, stage
 from otc_dashboard.planning.study import Study
 from otc_dashboard.records import Climate, Floats, Grid, Ints, Layer, Shapes, fingerprint
@@ -40,13 +41,8 @@ class Site:
 
     def cells_at(self, x: Floats, y: Floats, crs: str) -> Ints:
         """The cell under each point, and -1 off the grid."""
-        grid = self.grid
-        x, y = transformer(crs, grid.crs).transform(x, y)
-        if is_angular(grid.crs):
-            x = near(x, (grid.x_edges[0] + grid.x_edges[-1]) / 2)
-        column, row = np.searchsorted(grid.x_edges, x) - 1, np.searchsorted(grid.y_edges, y) - 1
-        inside = (column >= 0) & (column < grid.shape[1]) & (row >= 0) & (row < grid.shape[0])
-        return np.where(inside, row * grid.shape[1] + column, -1)
+        row, column = cells_at(self.grid, crs, x, y)
+        return np.where(row >= 0, row * self.grid.shape[1] + column, -1)
 
     def project(self, shapes: Shapes, crs: str) -> Shapes:
         """Valid shapes, which stay valid."""

@@ -7,7 +7,7 @@ import numpy as np
 from otc_dashboard.planning.cache import stage
 from otc_dashboard.planning.site import climate_of, density_of, land_of, site_of
 from otc_dashboard.planning.study import Study
-from otc_dashboard.records import AIR, BLOCK_VALUES, VARIABLES, Floats
+from otc_dashboard.records import AIR, VARIABLES, Floats
 
 _MOST_BLOCKS = 12
 
@@ -34,10 +34,8 @@ def people_in_zones(study: Study) -> float:
 @stage
 def survey_of(study: Study) -> Survey:
     climate, site, land = climate_of(study), site_of(study), land_of(study, next(iter(study.zone_sets)))
-    length, touched = max(1, BLOCK_VALUES // site.grid.size), np.unique(land.parts.cells.indices)
-    starts = np.arange(0, len(climate.times), length)
-    starts = starts[np.unique(np.linspace(0, len(starts) - 1, _MOST_BLOCKS).round().astype(int))].tolist()
-    spans = [slice(start, min(start + length, len(climate.times))) for start in starts]
+    blocks, touched = list(climate.blocks(site.grid)), np.unique(land.parts.cells.indices)
+    spans = [blocks[n] for n in np.unique(np.linspace(0, len(blocks) - 1, _MOST_BLOCKS).round().astype(int))]
     steps, variables, cell_air = sum(span.stop - span.start for span in spans), {}, np.full(site.grid.size, np.nan)
     for variable in filter(climate.fields.__contains__, VARIABLES):
         total, count, low, high = np.zeros(site.grid.size), np.zeros(site.grid.size), np.inf, -np.inf

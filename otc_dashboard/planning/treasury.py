@@ -55,7 +55,7 @@ def units_bought(plan: Plan) -> Floats:
 def cooling_per_million(plan: Plan) -> Floats:
     """°C over one km² for a million, at each measure's best sites; the mean over residents. NaN without capacity."""
     offer, pieces = plan.offer, plan.zoning.pieces
-    possible = (offer.cost > 0) & np.isfinite(plan.assessment.risk.pieces.mean)[:, None]
+    possible = (offer.cost > 0) & plan.known_pieces[:, None]
     rate = 1e6 * offer.effect * pieces.area[:, None] / np.where(possible, offer.cost, np.inf)
     people = plan.zoning.exposed @ possible
     return plan.zoning.exposed @ rate / np.where(people > 0, people, np.nan)

@@ -1,6 +1,5 @@
 """Preparing the slow stages before anyone asks for them."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from otc_dashboard.comfort.indices import INDICES
@@ -10,9 +9,10 @@ from otc_dashboard.planning.plan import Plan, make_plan
 from otc_dashboard.planning.scenario import Scenario
 from otc_dashboard.planning.site import cell_weights
 from otc_dashboard.planning.study import Study
+from otc_dashboard.records import Progress
 
 
-def prepare(study: Study, scenario: Scenario, progress: Callable[[float], None]) -> None:
+def prepare(study: Study, scenario: Scenario, progress: Progress) -> None:
     """Fill the cache for each other set of zones and index, the slowest last; then count their hours."""
     quick_first = sorted(INDICES.values(), key=lambda index: index.slow)
     changes: list[dict[str, object]] = [{"zone_set": name, "deselected": ()} for name in study.zone_sets]
@@ -22,6 +22,6 @@ def prepare(study: Study, scenario: Scenario, progress: Callable[[float], None])
         with suppress(InputError):
             plans.append(make_plan(study, scenario.but(**change)))
     for done, plan in enumerate(plans):
-        progress(done / len(plans))
+        progress(done / len(plans), "Counting hours")
         day_course(plan, cell_weights(study))
         steps_by_band(plan)

@@ -10,6 +10,7 @@ from rasterio.io import DatasetReader
 from rasterio.windows import Window
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.cells import cells_at
 from otc_dashboard.geometry.projection import LON_LAT, is_angular, near, transformer
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate import grids
@@ -40,7 +41,7 @@ def read_population_raster(path: Path, grid: Grid, options: ReadOptions, bounds:
         cells = _cells(grid, area, pixel)
         people = np.zeros(cells.size)
         for x, y, counts in _points(raster, _windows(raster, crs, cells, path.name), cells, pixel):
-            row, column = grids.cells_at(cells, crs, x, y)
+            row, column = cells_at(cells, crs, x, y)
             people += np.bincount((row * cells.shape[1] + column)[row >= 0], counts[row >= 0], cells.size)
     if not people.any():
         raise InputError(

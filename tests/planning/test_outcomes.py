@@ -9,11 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from otc_dashboard import records
 from otc_dashboard.allocation.costs import maturity
 from otc_dashboard.comfort.indices import INDICES
 from otc_dashboard.comfort.work import work_capacity
 from otc_dashboard.errors import InputError
-from otc_dashboard.planning import daily_means, passes
+from otc_dashboard.planning import daily_means
 from otc_dashboard.planning.outcomes import deaths, work_hours
 from otc_dashboard.planning.treasury import treasury_of
 from otc_dashboard.reports.record import treasury_record
@@ -73,7 +74,7 @@ def test_deaths_follow_the_daily_mean():
 
 
 def test_days_are_local_and_whole_however_the_cube_is_cut(monkeypatch):
-    monkeypatch.setattr(passes, "BLOCK_VALUES", 7)
+    monkeypatch.setattr(records, "BLOCK_VALUES", 7)
     monkeypatch.setattr(daily_means, "BLOCK_VALUES", 1)
     air = np.repeat([40, 30.05, 29.05, 40], [16, 24, 24, 8])
     found = deaths(cooled(town(steps(*air), days=3, start="2020-04-01T00:00"), **HEALTH))

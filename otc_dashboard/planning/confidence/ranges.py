@@ -31,7 +31,7 @@ class Bought:
 
     @classmethod
     def of(cls, plan: Plan, doubts: Doubts, split: Split) -> Self:
-        known = np.isfinite(plan.assessment.risk.pieces.mean)[:, None]
+        known = plan.known_pieces[:, None]
         measure, piece = np.nonzero(((split.spend > 0) & (plan.offer.cost > 0) & known).T)
         counted = float(plan.zoning.exposed @ plan.known[plan.problem.zone])
         depth = split.spend[piece, measure] / plan.offer.cost[piece, measure]

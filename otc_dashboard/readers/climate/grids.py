@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from otc_dashboard.errors import InputError
+from otc_dashboard.geometry.cells import cells_at
 from otc_dashboard.geometry.projection import LON_LAT, near, transformer
 from otc_dashboard.readers import limits
 from otc_dashboard.readers.climate.fields import Gathered
@@ -147,18 +148,6 @@ def same(one: Grid, other: Grid) -> bool:
         return False
     pairs = (one.x_edges, other.x_edges), (one.y_edges, other.y_edges)
     return all(np.abs(mine - theirs).max() <= np.diff(mine).max() / 50 for mine, theirs in pairs)
-
-
-def cells_at(grid: Grid, crs: str, x: Floats, y: Floats) -> tuple[Ints, Ints]:
-    """The row and column that hold each point, with -1 for a point off the grid."""
-    if crs != grid.crs:
-        x, y = transformer(crs, grid.crs).transform(x, y)
-    if parsed(grid.crs).is_geographic:
-        with np.errstate(invalid="ignore"):
-            x = (x - grid.x_edges[0]) % 360 + grid.x_edges[0]
-    row, column = np.searchsorted(grid.y_edges, y, "right") - 1, np.searchsorted(grid.x_edges, x, "right") - 1
-    inside = (row >= 0) & (row < grid.shape[0]) & (column >= 0) & (column < grid.shape[1])
-    return np.where(inside, row, -1).astype(np.int32), np.where(inside, column, -1).astype(np.int32)
 
 
 def regridded(field: Field, source: Grid, target: Grid) -> Field:
