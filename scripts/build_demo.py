@@ -1,4 +1,4 @@
-"""Rebuild the files in ``data/``: ``python -m scripts.build_demo``. Needs npm, pip and the ``test`` extra."""
+"""Rebuild the files in ``data/``: ``python -m scripts.build_demo``. Needs npm and pip."""
 
 import numpy as np
 

@@ -124,7 +124,7 @@ def imported_in(folder):
     ("folder", "extras"),
     [
         ("otc_dashboard", "learn cluster redis"),
-        ("scripts", "test"),
+        ("scripts", ""),
         ("tests", "learn cluster redis test"),
         ("benchmarks", "learn cluster bench"),
     ],

@@ -15,7 +15,7 @@ from otc_dashboard.web.page import sections_area
 from otc_dashboard.web.uploads import DropZone
 
 SLUG = "data"
-_READERS = "otc_dashboard.views.data_draft", "xarray", "cf_xarray", "netCDF4", "pyogrio"
+_READERS = "otc_dashboard.views.data_draft", "xarray", "cf_xarray", "netCDF4", "geopandas"
 DROP, READING, SAVING = DropZone("data-drop"), JobPanel("data-reading", _READERS), JobPanel("data-saving", _READERS)
 _MOST_ROLES = 24
 
