@@ -136,6 +136,7 @@ def main(folder: Path) -> None:
         try:
             assert server.stdout is not None
             address = re.findall(r"http://\S+", server.stdout.readline())[0]
+            signed_in(token).get(f"{address}health").raise_for_status()
             print(f"| {_USERS} users | Answers | Median | 95 % | 99 % | Slowest | Errors |\n|---{'|---:' * 6}|")
             _report("First plans, all at once, nothing cached", simulate(address, token, study, _USERS, 0, 0))
             _report("A move a second each", simulate(address, token, study, _USERS, _SECONDS, 1))

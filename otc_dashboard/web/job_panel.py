@@ -14,11 +14,13 @@ from otc_dashboard.web.job_process import keep_spare
 class JobPanel:
     """Write a job's id to the store ``started``. When the job has succeeded or failed, its id appears in ``ended``.
 
-    Once the panel is on a user's page, a spare process imports the ``modules`` that its jobs need.
+    Once the panel is on a user's page, a spare process imports the ``modules`` that its jobs need. The next
+    one waits until the job has ended, unless the job ``leads_on`` to another.
     """
 
     name: str
     modules: tuple[str, ...] = ()
+    leads_on: bool = False
 
     @property
     def started(self) -> str:
@@ -38,7 +40,7 @@ class JobPanel:
             html.Span(id=f"{self.name}-text", role="status"),
             dmc.Button("Cancel", id=self.cancel, size="compact-xs", variant="default"),
         ]
-        timer = dcc.Interval(f"{self.name}-timer", interval=400, disabled=True)
+        timer = dcc.Interval(f"{self.name}-timer", interval=200, disabled=True)
         return html.Div(
             [
                 html.Div(row, id=f"{self.name}-row", className="job", hidden=True),
@@ -62,7 +64,7 @@ class JobPanel:
             prevent_initial_call=not self.modules,
         )
         def follow(job: str | None, _ticks: int, _clicks: int, ended: str | None) -> tuple[Any, ...]:
-            if self.modules:
+            if self.modules and (self.leads_on or not job or jobs.status(job).state != "running"):
                 keep_spare(self.modules)
             if not job:
                 return 0, "", True, True, no_update

@@ -36,7 +36,8 @@ def _live_spare() -> subprocess.Popen[bytes]:
     if _spare is None or _spare.poll() is not None:
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
         command = [sys.executable, "-m", __name__]
-        _spare = subprocess.Popen(command, 0, stdin=subprocess.PIPE, env=environment, start_new_session=True)
+        # Its own group keeps Ctrl-C away. In a session of its own, Linux would ignore its low priority.
+        _spare = subprocess.Popen(command, 0, stdin=subprocess.PIPE, env=environment, process_group=0)
         _imported.clear()
     return _spare
 

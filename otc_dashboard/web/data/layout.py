@@ -16,7 +16,8 @@ from otc_dashboard.web.uploads import DropZone
 
 SLUG = "data"
 _READERS = "otc_dashboard.views.data_draft", "xarray", "cf_xarray", "netCDF4", "geopandas"
-DROP, READING, SAVING = DropZone("data-drop"), JobPanel("data-reading", _READERS), JobPanel("data-saving", _READERS)
+DROP = DropZone("data-drop")
+READING, SAVING = JobPanel("data-reading", _READERS, leads_on=True), JobPanel("data-saving", _READERS)
 _MOST_ROLES = 24
 
 
